@@ -1,0 +1,1 @@
+"""An open lab for designing RISC-V instructions for hash-based signatures."""

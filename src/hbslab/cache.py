@@ -1,0 +1,98 @@
+"""A content-addressed store of folders, safe to share between processes.
+
+An entry is written beside its final place and renamed, so a crash leaves no half of one. Its manifest
+lists each file's digest, so a damaged entry is noticed and made again.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from hbslab.errors import ToolError
+from hbslab.paths import cache_root
+
+MANIFEST = ".manifest.json"
+_digests: dict[tuple[Path, int, int, int], str] = {}
+
+
+def file_digest(path: Path) -> str:
+    """SHA-256 of a file, remembered for as long as the file is unchanged."""
+    status = path.stat()
+    identity = (path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    if identity not in _digests:
+        with path.open("rb") as file:
+            _digests[identity] = hashlib.file_digest(file, "sha256").hexdigest()
+    return _digests[identity]
+
+
+def _folder_digests(folder: Path) -> dict[str, str]:
+    digests = {}
+    for parent, children, names in os.walk(folder):
+        children[:] = [child for child in children if child != "__pycache__" and not child.startswith(".")]
+        for name in names:
+            if not name.startswith("."):
+                path = Path(parent, name)
+                digests[path.relative_to(folder).as_posix()] = file_digest(path)
+    return digests
+
+
+def _content(value: object) -> object:
+    if isinstance(value, Path):
+        return _folder_digests(value) if value.is_dir() else [value.name, file_digest(value)]
+    if isinstance(value, bytes):
+        return hashlib.sha256(value).hexdigest()
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"{type(value).__name__} cannot be part of a cache key")
+
+
+def key(*parts: object) -> str:
+    """A digest of JSON values, bytes and paths. A path counts by its content, never by its place."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=_content).encode()).hexdigest()[:32]
+
+
+def find(kind: str, entry_key: str) -> Path | None:
+    """The entry's folder, if it is there and whole."""
+    folder = cache_root() / kind / entry_key
+    try:
+        if json.loads((folder / MANIFEST).read_bytes()) != _folder_digests(folder):
+            return None
+    except (OSError, ValueError):
+        return None
+    with suppress(OSError):
+        os.utime(folder)  # Pruning goes by the last use.
+    return folder
+
+
+def entry(kind: str, entry_key: str, produce: Callable[[Path], object], *, refresh: bool = False) -> Path:
+    """The entry's folder. If it is absent, `produce` fills an empty folder, once per machine."""
+    if not refresh and (found := find(kind, entry_key)):
+        return found
+    from filelock import FileLock
+
+    folder = cache_root() / kind / entry_key
+    draft = folder.with_suffix(".draft")
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder.with_suffix(".lock")).acquire()
+    except OSError as error:
+        raise ToolError(
+            f"cannot write to the cache {cache_root()}: {error.strerror}; set HBSLAB_CACHE to a writable folder"
+        ) from None
+    with lock:
+        if not refresh and (found := find(kind, entry_key)):
+            return found
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        try:
+            produce(draft)
+            (draft / MANIFEST).write_text(json.dumps(_folder_digests(draft)))
+            shutil.rmtree(folder, ignore_errors=True)
+            draft.rename(folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    return folder

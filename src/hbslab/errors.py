@@ -1,0 +1,47 @@
+"""The errors that reach users. Each carries one message, which names the cause and the fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class HbslabError(Exception):
+    """Base of every error that the command line prints without a traceback."""
+
+    status = 1
+
+
+class InputError(HbslabError):
+    """The request cannot be understood or cannot be met."""
+
+    status = 2
+
+
+class ToolError(HbslabError):
+    """A tool is missing or unusable."""
+
+    status = 2
+
+
+class ProgramError(HbslabError):
+    """A simulated program, or a tool that works on it, failed."""
+
+
+class CheckError(HbslabError):
+    """A result disagrees with its reference."""
+
+
+def nearest_names(name: str, valid: Iterable[str]) -> str:
+    """A hint that lists the valid names closest to a wrong one."""
+    spelling = {candidate.lower(): candidate for candidate in valid}
+    if not spelling:
+        return "there are none"
+    close = get_close_matches(name.lower(), spelling, n=3, cutoff=0.5)
+    if not close and len(spelling) <= 20:
+        return "choose from: " + ", ".join(spelling.values())
+    close = close or get_close_matches(name.lower(), spelling, n=5, cutoff=0)
+    return "nearest: " + ", ".join(spelling[match] for match in close)
+
+
+def unknown_name(kind: str, name: str, valid: Iterable[str]) -> InputError:
+    """The one-line error for a misspelt variant, knob, workload or the like."""
+    return InputError(f"unknown {kind} {name!r}; {nearest_names(name, valid)}")

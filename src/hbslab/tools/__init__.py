@@ -1,0 +1,1 @@
+"""Finds, installs and calls the outside tools."""
