@@ -1,0 +1,167 @@
+"""Loads the built-in descriptions and the user's, and resolves `NAME:knob=value,...`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hbslab import cache
+from hbslab.errors import InputError, nearest_names, unknown_name
+from hbslab.isa.model import Instruction, Knob, KnobValue, Variant
+from hbslab.paths import data_root
+
+if TYPE_CHECKING:
+    from hbslab.isa.source import Source
+    from hbslab.isa.variants import VariantReader
+
+_SUFFIXES = (".yaml", ".yml")
+
+
+@dataclass(frozen=True)
+class Extension:
+    """One description file."""
+
+    name: str
+    summary: str
+    description: str
+    source: Path
+    instructions: tuple[Instruction, ...]
+
+
+@dataclass(frozen=True)
+class Catalog:
+    extensions: tuple[Extension, ...]
+    instructions: Mapping[str, Instruction]
+    variants: Mapping[str, Variant]
+    """Each named variant, with its knobs at their defaults."""
+
+    def resolve(self, spec: str) -> Variant:
+        name, _, assignments = (part.strip() for part in spec.lower().partition(":"))
+        if name not in self.variants:
+            raise unknown_name("variant", name, self.variants)
+        variant = self.variants[name]
+        chosen: dict[str, KnobValue] = {}
+        for assignment in filter(str.strip, assignments.split(",")):
+            knob, equals, text = (part.strip() for part in assignment.partition("="))
+            if knob not in variant.knobs:
+                raise self._no_such_knob(variant, knob)
+            if not equals or knob in chosen:
+                raise InputError(f"{name}: give {knob} once, as {knob}={variant.knobs[knob].default}")
+            chosen[knob] = _knob_value(name, variant.knobs[knob], text)
+        return replace(variant, settings={**variant.settings, **chosen})
+
+    def _no_such_knob(self, variant: Variant, knob: str) -> InputError:
+        hint = nearest_names(knob, variant.knobs) if variant.knobs else "it has no knobs"
+        if others := [name for name, other in self.variants.items() if knob in other.knobs]:
+            hint += f"; {knob} is a knob of {', '.join(others[:4])}"
+        return InputError(f"the variant {variant.name} has no knob {knob!r}; {hint}")
+
+
+def _knob_value(variant: str, knob: Knob, text: str) -> KnobValue:
+    value = int(text) if text.isascii() and text.isdigit() and len(text) < 12 else text
+    if (isinstance(value, str) and isinstance(knob.values, range)) or value not in knob.values:
+        raise InputError(f"{variant}: {knob.name}={text} is not possible; {knob.name} may be {knob.choices}")
+    return value
+
+
+def _instructions(sources: Sequence["Source"]) -> dict[str, Instruction]:
+    from hbslab.isa.encoding import clashes, read_instruction
+
+    found: dict[str, Instruction] = {}
+    for source in sources:
+        for index in range(len(source.content.instructions)):
+            new = read_instruction(source, index)
+            for old in found.values():
+                other = f"{old.mnemonic} of the extension {old.extension}"
+                if old.identifier == new.identifier:
+                    raise source.error(("instructions", index), f"its name is taken by {other}; rename it")
+                if clashes(old, new):
+                    problem = f"its encoding clashes with {other}; change the opcode or a fixed field"
+                    raise source.error(("instructions", index, "fixed"), problem)
+            found[new.mnemonic] = new
+    return found
+
+
+def _variants(readers: Mapping[str, "VariantReader"], known: Mapping[str, Instruction]) -> dict[str, Variant]:
+    done: dict[str, Variant] = {}
+
+    def read(name: str, heirs: tuple[str, ...]) -> Variant:
+        reader, parent = readers[name], readers[name].entry.extends
+        if parent and parent not in readers:
+            raise reader.fail(f"unknown variant {parent!r}; {nearest_names(parent, readers)}", "extends")
+        if name in heirs:
+            raise reader.fail("it extends itself", "extends")
+        if name not in done:
+            done[name] = reader.read(read(parent, (*heirs, name)) if parent else None, known)
+        return done[name]
+
+    variants = [read(name, ()) for name in readers]
+
+    def sharing(variant: Variant) -> tuple[Instruction, ...]:
+        module = variant.rtl.module if variant.rtl else None
+        group = [other for other in variants if other.rtl and other.rtl.module == module] or [variant]
+        mnemonics = {each.mnemonic for other in group for each in other.instructions}
+        return tuple(each for each in known.values() if each.mnemonic in mnemonics)
+
+    return {variant.name: replace(variant, module_instructions=sharing(variant)) for variant in variants}
+
+
+@lru_cache(maxsize=16)
+def _load(built_in: tuple[Path, ...], further: tuple[Path, ...], _content_key: str) -> Catalog:
+    from hbslab.isa.source import read_source
+    from hbslab.isa.variants import VariantReader
+
+    # The plain core comes first, then each family from its simplest description on.
+    sources = sorted(map(read_source, built_in), key=_built_in_order) + [
+        read_source(path) for path in further
+    ]
+    instructions = _instructions(sources)
+    readers: dict[str, VariantReader] = {}
+    extensions: dict[str, Extension] = {}
+    for source in sources:
+        content = source.content
+        if content.name in extensions:
+            raise source.error(("name",), f"there already is an extension {content.name}; rename it")
+        own = tuple(each for each in instructions.values() if each.extension == content.name)
+        extensions[content.name] = Extension(
+            content.name, content.summary, content.description, source.path, own
+        )
+        for index, entry in enumerate(content.variants):
+            if entry.name in readers:
+                raise source.error(("variants", index), "there already is a variant of that name; rename it")
+            readers[entry.name] = VariantReader(source, index, built_in=source.path in built_in)
+    return Catalog(tuple(extensions.values()), instructions, _variants(readers, instructions))
+
+
+def _built_in_order(source: "Source") -> tuple[bool, bool, str]:
+    content = source.content
+    return any(v.behaviour for v in content.variants), not content.name.startswith("keccak"), content.name
+
+
+def _descriptions(place: Path) -> list[Path]:
+    if place.is_file():
+        return [place.resolve()]
+    if not place.is_dir():
+        raise InputError(f"there is no extension at {place}; 'hbslab new-extension DIR' makes one")
+    return sorted(
+        path.resolve()
+        for path in place.iterdir()
+        if path.suffix.lower() in _SUFFIXES and not path.name.startswith(".")
+    )
+
+
+def load_catalog(extensions: Sequence[Path | str] = ()) -> Catalog:
+    """The built-in descriptions, and those in each given folder or file."""
+    built_in = tuple(_descriptions(data_root() / "isa"))
+    further: list[Path] = []
+    for place in map(Path, extensions):
+        if not (found := _descriptions(place.expanduser())):
+            raise InputError(f"{place} holds no .yaml description; 'hbslab new-extension DIR' writes one")
+        further += [path for path in found if path not in further]
+    return _load(built_in, tuple(further), cache.key(built_in, further))
+
+
+def resolve_variant(spec: str, extensions: Sequence[Path | str] = ()) -> Variant:
+    """The design point that `NAME[:knob=value,...]` names."""
+    return load_catalog(extensions).resolve(spec)

@@ -1,0 +1,1 @@
+"""One small emitter per generated file. Each returns text and writes nothing."""

@@ -1,0 +1,155 @@
+"""Integer expressions in descriptions: parsed once, then evaluated or rendered as C++ or SystemVerilog."""
+
+import ast
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Dialect = Literal["c++", "systemverilog"]
+
+_OPERATORS: dict[type, tuple[str, Callable[[int, int], int]]] = {
+    ast.Add: ("+", operator.add),
+    ast.Sub: ("-", operator.sub),
+    ast.Mult: ("*", operator.mul),
+    ast.FloorDiv: ("/", operator.floordiv),
+    ast.Mod: ("%", operator.mod),
+    ast.LShift: ("<<", operator.lshift),
+    ast.RShift: (">>", operator.rshift),
+    ast.BitAnd: ("&", operator.and_),
+    ast.BitOr: ("|", operator.or_),
+    ast.BitXor: ("^", operator.xor),
+    ast.Eq: ("==", operator.eq),
+    ast.NotEq: ("!=", operator.ne),
+    ast.Lt: ("<", operator.lt),
+    ast.LtE: ("<=", operator.le),
+    ast.Gt: (">", operator.gt),
+    ast.GtE: (">=", operator.ge),
+}
+_FUNCTIONS = {"ceil": 2, "min": 2, "max": 2, "bits": 3}
+_WORD = 0xFFFF_FFFF
+
+
+@dataclass(frozen=True)
+class _Node:
+    """A number, a name, or an operator with its arguments."""
+
+    head: int | str
+    arguments: tuple["_Node", ...] = ()
+
+
+def _fold(head: str, nodes: list[_Node]) -> _Node:
+    return nodes[0] if len(nodes) == 1 else _Node(head, (_fold(head, nodes[:-1]), nodes[-1]))
+
+
+def _convert(node: ast.expr) -> _Node:
+    match node:
+        case ast.Constant(value=int(value)) if 0 <= value <= _WORD:
+            return _Node(int(value))
+        case ast.Name(id=name):
+            return _Node(name)
+        case ast.Attribute(value=ast.Name(id="unit"), attr=name):
+            return _Node(f"unit.{name}")
+        case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
+            return _Node(_OPERATORS[type(op)][0], (_convert(left), _convert(right)))
+        case ast.Compare(left=left, ops=ops, comparators=rest) if all(type(op) in _OPERATORS for op in ops):
+            terms = [_convert(term) for term in (left, *rest)]
+            pairs = [_Node(_OPERATORS[type(op)][0], (terms[i], terms[i + 1])) for i, op in enumerate(ops)]
+            return _fold("&&", pairs)
+        case ast.BoolOp(op=op, values=values):
+            return _fold("&&" if isinstance(op, ast.And) else "||", [_convert(value) for value in values])
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            return _Node("==", (_convert(operand), _Node(0)))
+        case ast.IfExp(test=test, body=body, orelse=other):
+            return _Node("?", (_convert(test), _convert(body), _convert(other)))
+        case ast.Call(func=ast.Name(id="min" | "max" as name), args=[_, _, *_] as args, keywords=[]):
+            return _fold(name, [_convert(argument) for argument in args])
+        case ast.Call(func=ast.Name(id=name), args=args, keywords=[]) if _FUNCTIONS.get(name) == len(args):
+            return _call(name, [_convert(argument) for argument in args])
+    raise ValueError(
+        f"{ast.unparse(node)!r} is not allowed; use whole numbers, + - * // % << >> & | ^, comparisons, "
+        "and, or, not, 'a if c else b', ceil(a, b), min, max and bits(x, hi, lo)"
+    )
+
+
+def _call(name: str, arguments: list[_Node]) -> _Node:
+    if name == "ceil":
+        total, step = arguments
+        return _Node("/", (_Node("-", (_Node("+", (total, step)), _Node(1))), step))
+    value, high, low = arguments
+    if not (isinstance(high.head, int) and isinstance(low.head, int) and low.head <= high.head < 32):
+        raise ValueError("bits(x, hi, lo) needs numbers with 31 >= hi >= lo")
+    return _Node("&", (_Node(">>", (value, low)), _Node((1 << high.head - low.head + 1) - 1)))
+
+
+_EVALUATORS: dict[str, Callable[[int, int], int]] = {**dict(_OPERATORS.values()), "min": min, "max": max}
+
+
+def _evaluate(node: _Node, values: Mapping[str, int]) -> int:
+    if isinstance(node.head, int):
+        return node.head
+    if not node.arguments:
+        return values[node.head]
+    first = _evaluate(node.arguments[0], values)
+    if node.head == "?":
+        return _evaluate(node.arguments[1 if first else 2], values)
+    if node.head in ("&&", "||"):
+        decided = bool(first) == (node.head == "||")
+        return int(bool(first if decided else _evaluate(node.arguments[1], values)))
+    second = _evaluate(node.arguments[1], values)
+    if node.head == "<<" and second > 31:
+        return 0
+    return int(_EVALUATORS[node.head](first, second)) & _WORD
+
+
+def _render(node: _Node, dialect: Dialect, spelling: Mapping[str, str]) -> str:
+    def word(text: str) -> str:
+        return f"uint32_t({text})" if dialect == "c++" else f"32'({text})"
+
+    if isinstance(node.head, int):
+        return f"{node.head}u" if dialect == "c++" else f"32'd{node.head}"
+    if not node.arguments:
+        return word(spelling[node.head])
+    a, b, *rest = (_render(argument, dialect, spelling) for argument in node.arguments)
+    if node.head == "?":
+        return word(f"{a} != 0 ? {b} : {rest[0]}")
+    if node.head in ("min", "max"):
+        return word(f"{a} {'<' if node.head == 'min' else '>'} {b} ? {a} : {b}")
+    if node.head in ("&&", "||"):
+        return word(f"{a} != 0 {node.head} {b} != 0")
+    return word(f"{a} {node.head} {b}")
+
+
+def _names(node: _Node) -> frozenset[str]:
+    if node.arguments:
+        return frozenset().union(*map(_names, node.arguments))
+    return frozenset([node.head] if isinstance(node.head, str) else [])
+
+
+@dataclass(frozen=True)
+class Expression:
+    """Unsigned 32-bit arithmetic, with the same meaning in Python, C++ and SystemVerilog."""
+
+    text: str
+    _tree: _Node = field(repr=False)
+
+    @staticmethod
+    def parse(text: str) -> "Expression":
+        """Raises ValueError, with the reason, for anything but an integer expression."""
+        text = " ".join(text.split())
+        try:
+            return Expression(text, _convert(ast.parse(text.lower(), mode="eval").body))
+        except (SyntaxError, RecursionError):
+            raise ValueError(f"{text!r} is not an expression") from None
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Knobs, operands and `unit.NAME`s that it uses."""
+        return _names(self._tree)
+
+    def evaluate(self, values: Mapping[str, int]) -> int:
+        return _evaluate(self._tree, values)
+
+    def render(self, dialect: Dialect, spelling: Mapping[str, str]) -> str:
+        """A 32-bit expression in the dialect, with each name spelt as given. A condition is true if not 0."""
+        return _render(self._tree, dialect, spelling)

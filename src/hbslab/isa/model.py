@@ -1,0 +1,250 @@
+"""Instructions and variants, as the rest of hbslab sees them once a description is checked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from hbslab.isa.expression import Expression
+from hbslab.isa.platform import GUARD_BYTES, RAM_BASE, RAM_BYTES, REGISTER_NAMES
+
+CLASSES = ("load", "store", "permutation", "other")
+OPCODES = {"custom-0": 0x0B, "custom-1": 0x2B, "custom-2": 0x5B, "custom-3": 0x7B}
+REGISTER_OPERANDS = {"rd": 7, "rs1": 15, "rs2": 20}
+
+KnobValue = int | str
+
+
+def camel_case(name: str) -> str:
+    """`demo.ld` as DemoLd, `fifo_in` as FifoIn: the spelling of names in the RTL."""
+    return "".join(part.capitalize() for part in name.replace(".", "_").replace("-", "_").split("_"))
+
+
+@dataclass(frozen=True)
+class Operand:
+    """A register number or an unsigned immediate. A value outside minimum..maximum is a reserved encoding."""
+
+    name: str
+    low: int
+    width: int
+    minimum: int
+    maximum: int
+    summary: str = ""
+
+    @property
+    def is_register(self) -> bool:
+        return self.name in REGISTER_OPERANDS
+
+    @property
+    def high(self) -> int:
+        return self.low + self.width - 1
+
+    @property
+    def mask(self) -> int:
+        return (1 << self.width) - 1 << self.low
+
+    def of(self, word: int) -> int:
+        return (word & self.mask) >> self.low
+
+
+@dataclass(frozen=True)
+class MemoryOperand:
+    """Memory that an instruction reads, writes or updates, from the address in rs1 or rs2."""
+
+    access: str
+    address: str
+    bytes: Expression | None
+
+
+@dataclass(frozen=True)
+class Instruction:
+    mnemonic: str
+    summary: str
+    description: str
+    instruction_class: str
+    match: int
+    mask: int
+    operands: tuple[Operand, ...]
+    require: tuple[Expression, ...]
+    memory: tuple[MemoryOperand, ...]
+    latency: Expression
+    background: Expression | None
+    overlaps: bool
+    registers: tuple[int, ...]
+    pure: bool
+    extension: str
+
+    @property
+    def identifier(self) -> str:
+        """The mnemonic as a C name."""
+        return self.mnemonic.replace(".", "_")
+
+    @property
+    def writes_rd(self) -> bool:
+        return any(operand.name == "rd" for operand in self.operands)
+
+    @property
+    def inputs(self) -> tuple[Operand, ...]:
+        return tuple(operand for operand in self.operands if operand.name != "rd")
+
+    @property
+    def immediates(self) -> tuple[Operand, ...]:
+        return tuple(operand for operand in self.operands if not operand.is_register)
+
+    @property
+    def guards(self) -> tuple[Expression, ...]:
+        """Every condition that must hold, or it traps: ranges, `require`, and the addresses."""
+        texts = []
+        for operand in self.immediates:
+            if operand.minimum > 0:
+                texts.append(f"{operand.name} >= {operand.minimum}")
+            if operand.maximum < (1 << operand.width) - 1:
+                texts.append(f"{operand.name} <= {operand.maximum}")
+        ram_bits, guard_bits = RAM_BYTES.bit_length() - 1, GUARD_BYTES.bit_length() - 1
+        for address in dict.fromkeys(memory.address for memory in self.memory):
+            texts.append(f"bits({address}, 1, 0) == 0")
+            texts.append(f"bits({address}, 31, {ram_bits}) == {RAM_BASE >> ram_bits}")
+            texts.append(f"bits({address}, {ram_bits - 1}, {guard_bits}) != {RAM_BYTES // GUARD_BYTES - 1}")
+        return (*map(Expression.parse, texts), *self.require)
+
+    def encode(self, fields: Mapping[str, int]) -> int:
+        """The word with these register numbers and immediates."""
+        return self.match | sum(fields[operand.name] << operand.low for operand in self.operands)
+
+    def disassemble(self, word: int) -> str:
+        texts = [
+            REGISTER_NAMES[operand.of(word)] if operand.is_register else str(operand.of(word))
+            for operand in self.operands
+        ]
+        return f"{self.mnemonic} {', '.join(texts)}".strip()
+
+
+@dataclass(frozen=True)
+class Knob:
+    name: str
+    summary: str
+    default: KnobValue
+    values: tuple[KnobValue, ...] | range
+    hardware: bool
+
+    @property
+    def choices(self) -> str:
+        """The legal values, for people."""
+        if isinstance(self.values, range):
+            return f"{self.values[0]} to {self.values[-1]}"
+        return ", ".join(map(str, self.values))
+
+
+@dataclass(frozen=True)
+class StateField:
+    name: str
+    words: int
+    summary: str
+
+
+@dataclass(frozen=True)
+class DeviceRegister:
+    name: str
+    offset: int
+    summary: str
+
+
+@dataclass(frozen=True)
+class Device:
+    size: int
+    registers: tuple[DeviceRegister, ...]
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    header: Path
+    class_name: str
+
+
+@dataclass(frozen=True)
+class Rtl:
+    module: str
+    sources: tuple[Path, ...]
+    ports: tuple[str, ...]
+    replaces: Mapping[str, Path]
+
+
+@dataclass(frozen=True)
+class Backend:
+    folder: Path
+    sources: tuple[Path, ...]
+    """The folder's .c and .S files, then the further ones that the description names."""
+    defines: Mapping[str, KnobValue]
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A design point: a named variant with a value for each of its knobs."""
+
+    name: str
+    summary: str
+    extension: str
+    """The name of its description, which is also its family."""
+    source: Path
+    built_in: bool
+    march: str
+    instructions: tuple[Instruction, ...]
+    knobs: Mapping[str, Knob]
+    settings: Mapping[str, KnobValue]
+    """The value of every knob."""
+    constants: Mapping[str, int]
+    state: tuple[StateField, ...]
+    device: Device | None
+    behaviour: Behaviour | None
+    rtl: Rtl | None
+    module_instructions: tuple[Instruction, ...]
+    """The instructions of all variants that share its RTL module."""
+    hashes: tuple[str, ...]
+    covers: Mapping[str, Mapping[str, tuple[int, ...]]] | None
+    """Scheme, then parameter, then the values that its back end runs. None means everything."""
+    backend: Backend | None
+
+    @property
+    def label(self) -> str:
+        """Its one spelling: the name, and the knobs that are not at their default."""
+        changed = [
+            f"{name}={value}" for name, value in self.settings.items() if value != self.knobs[name].default
+        ]
+        return f"{self.name}:{','.join(changed)}" if changed else self.name
+
+    @property
+    def has_zbb(self) -> bool:
+        return "zbb" in self.march
+
+    @property
+    def has_unit(self) -> bool:
+        return bool(self.instructions or self.device)
+
+    @property
+    def has_rtl(self) -> bool:
+        """Whether its cycles can be checked. The plain core counts."""
+        return self.rtl is not None or not self.has_unit
+
+    @property
+    def state_words(self) -> int:
+        return sum(field.words for field in self.state)
+
+    @property
+    def hardware_values(self) -> dict[str, int]:
+        """Constants and hardware knobs. A knob whose values are words counts by its value's position."""
+        values = dict(self.constants)
+        for name, value in self.settings.items():
+            if self.knobs[name].hardware:
+                values[name] = value if isinstance(value, int) else list(self.knobs[name].values).index(value)
+        return values
+
+    def decode(self, word: int) -> Instruction | None:
+        return next((entry for entry in self.instructions if word & entry.mask == entry.match), None)
+
+    def waits_for_unit(self, instruction: Instruction) -> bool:
+        return not instruction.overlaps and any(entry.background for entry in self.instructions)
+
+    def is_multi_cycle(self, instruction: Instruction) -> bool:
+        """Whether the core must hold the next instruction back until this one is done."""
+        values = self.hardware_values
+        single = instruction.latency.names <= values.keys() and instruction.latency.evaluate(values) == 1
+        return not single or bool(instruction.memory) or self.waits_for_unit(instruction)

@@ -1,0 +1,162 @@
+"""Reads one description file, and says on which line a mistake is."""
+
+import codecs
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import get_args
+
+import yaml
+from pydantic import ValidationError
+
+from hbslab.errors import InputError, nearest_names
+from hbslab.isa import schema
+
+MAX_FILE_BYTES = 1 << 20
+_MAX_VALUES = 100_000
+_CASE_MATTERS = ("defines", "replaces")
+
+Place = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A checked file, and the means to point into it."""
+
+    path: Path
+    content: schema.DescriptionFile
+    root: yaml.Node
+
+    def error(self, place: Place, problem: str) -> InputError:
+        return _error(self.path, self.root, place, problem)
+
+    def file(self, place: Place, relative: str) -> Path:
+        """A file or folder that the description names, which must exist."""
+        path = (self.path.parent / relative.replace("\\", "/")).resolve()
+        if not path.exists():
+            raise self.error(place, f"{relative} does not exist; paths start from the description's folder")
+        return path
+
+
+def _pairs(node: yaml.MappingNode) -> Iterator[tuple[yaml.Node, yaml.Node]]:
+    """A mapping's pairs, those merged in with << first."""
+    for key, value in node.value:
+        if key.value == "<<":
+            for merged in value.value if isinstance(value, yaml.SequenceNode) else [value]:
+                if isinstance(merged, yaml.MappingNode):
+                    yield from _pairs(merged)
+    yield from ((key, value) for key, value in node.value if key.value != "<<")
+
+
+def _tidy_key(key: yaml.Node) -> str:
+    return str(key.value).strip().lower()
+
+
+def _error(path: Path, root: yaml.Node, place: Place, problem: str) -> InputError:
+    node, line, entry = root, root.start_mark.line, ""
+    for step in place:
+        if isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
+            node = node.value[step]
+            line = node.start_mark.line
+        elif isinstance(node, yaml.MappingNode):
+            for key, value in _pairs(node):
+                if _tidy_key(key) == str(step).lower():
+                    node, line = value, key.start_mark.line
+        if not entry and isinstance(step, int) and isinstance(node, yaml.MappingNode):
+            names = [value.value for key, value in _pairs(node) if _tidy_key(key) in ("mnemonic", "name")]
+            entry = f"{str(place[0]).removesuffix('s')} {names[0]}: " if names else ""
+    return InputError(f"{path}:{line + 1}: {entry}{problem}")
+
+
+class _Flattener:
+    """Turns YAML nodes into text, lists and dictionaries with lower-case keys."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.values = 0
+
+    def plain(self, node: yaml.Node, parent_key: str = "") -> object:
+        self.values += 1
+        if self.values > _MAX_VALUES:
+            raise InputError(
+                f"{self.path}: more than {_MAX_VALUES:,} values; do aliases refer to each other?"
+            )
+        if isinstance(node, yaml.SequenceNode):
+            return [self.plain(item) for item in node.value]
+        if not isinstance(node, yaml.MappingNode):
+            return node.value
+
+        def spelt(key: yaml.Node) -> str:
+            return str(key.value).strip() if parent_key in _CASE_MATTERS else _tidy_key(key)
+
+        seen = set()
+        for key, _ in node.value:
+            if spelt(key) in seen:
+                raise InputError(f"{self.path}:{key.start_mark.line + 1}: key {key.value!r} is given twice")
+            seen.add(spelt(key))
+        return {spelt(key): self.plain(value, spelt(key)) for key, value in _pairs(node)}
+
+
+def _entry_type(annotation: object) -> type[schema.Entry] | None:
+    if isinstance(annotation, type) and issubclass(annotation, schema.Entry):
+        return annotation
+    return next(filter(None, map(_entry_type, get_args(annotation))), None)
+
+
+def _keys_at(place: Place) -> list[str]:
+    fields = schema.DescriptionFile.model_fields
+    for step in place:
+        if step in fields and (inner := _entry_type(fields[str(step)].annotation)):
+            fields = inner.model_fields
+    return [field.alias or name for name, field in fields.items()]
+
+
+def _first_problem(error: ValidationError) -> tuple[Place, str]:
+    # A misspelt key also shows as a missing one; the misspelling is the better message.
+    detail = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+    place = detail["loc"]
+    key = next((step for step in reversed(place) if isinstance(step, str)), "the file")
+    if detail["type"] == "extra_forbidden":
+        return place, f"unknown key {key!r}; {nearest_names(key, _keys_at(place[:-1]))}"
+    if detail["type"] == "missing":
+        return place, f"the key {key!r} is missing"
+    if detail["type"] in ("model_type", "dict_type"):
+        return place, f"{key} must hold 'key: value' pairs"
+    if detail["type"] == "value_error":
+        return place, f"{key}: {detail['msg'].removeprefix('Value error, ')}"
+    return place, f"{key}: {detail['msg'].replace('Input should', 'must')}, not {detail['input']!r}"
+
+
+def _text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(raw) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: a description may have at most {MAX_FILE_BYTES >> 20} MiB")
+    try:
+        return raw.decode("utf-16" if raw[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}:{line}: this is not UTF-8; save the file as UTF-8") from None
+
+
+def read_source(path: Path) -> Source:
+    try:
+        root = yaml.compose(_text(path), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        if root is None:
+            raise InputError(f"{path}: the file is empty; 'hbslab new-extension' writes an example")
+        plain = _Flattener(path).plain(root)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(f"{path}:{line}: not valid YAML: {error.problem}") from None
+    except (yaml.YAMLError, RecursionError):
+        raise InputError(f"{path}: not valid YAML") from None
+    if isinstance(plain, dict) and str(plain.get("format", schema.FORMAT)).strip() != str(schema.FORMAT):
+        problem = f"this hbslab reads format {schema.FORMAT}, not {plain['format']}; upgrade hbslab"
+        raise _error(path, root, ("format",), problem)
+    try:
+        return Source(path, schema.DescriptionFile.model_validate(plain), root)
+    except ValidationError as error:
+        raise _error(path, root, *_first_problem(error)) from None

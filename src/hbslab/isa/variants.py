@@ -1,0 +1,169 @@
+"""Turns a description's entry into a variant: inheritance, knobs, sources, and the checks that span them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from hbslab.errors import nearest_names
+from hbslab.isa import model
+from hbslab.isa.model import Instruction, Knob, Variant
+from hbslab.isa.platform import DEVICE_MAX_BYTES
+from hbslab.isa.schema import KnobEntry, VariantEntry
+from hbslab.isa.source import Place, Source
+
+
+class VariantReader:
+    """Reads one entry. `built_in` says whether its file is one of hbslab's own."""
+
+    def __init__(self, source: Source, index: int, *, built_in: bool) -> None:
+        self.source = source
+        self.entry: VariantEntry = source.content.variants[index]
+        self.place: Place = ("variants", index)
+        self.built_in = built_in
+
+    def fail(self, problem: str, *steps: str | int) -> Exception:
+        return self.source.error((*self.place, *steps), problem)
+
+    def read(self, parent: Variant | None, known: Mapping[str, Instruction]) -> Variant:
+        entry = self.entry
+        base = parent or self._bare_core()
+        for index, mnemonic in enumerate(entry.instructions):
+            if mnemonic not in known:
+                problem = f"unknown instruction {mnemonic!r}; {nearest_names(mnemonic, known)}"
+                raise self.fail(problem, "instructions", index)
+        mnemonics = dict.fromkeys([*(old.mnemonic for old in base.instructions), *entry.instructions])
+        knobs = {name: knob for name, knob in base.knobs.items() if name not in entry.constants}
+        knobs |= {name: self._knob(name, knob) for name, knob in entry.knobs.items()}
+        state = [model.StateField(field.name, field.words, field.summary) for field in entry.state or []]
+        covers = {
+            str(scheme): {name: tuple(values) for name, values in limits.items()}
+            for scheme, limits in (entry.covers or {}).items()
+        }
+        variant = replace(
+            base,
+            name=entry.name,
+            summary=entry.summary,
+            extension=self.source.content.name,
+            source=self.source.path,
+            built_in=self.built_in,
+            march=entry.march or base.march,
+            instructions=tuple(known[mnemonic] for mnemonic in mnemonics),
+            knobs=knobs,
+            settings={name: knob.default for name, knob in knobs.items()},
+            constants={n: v for n, v in {**base.constants, **entry.constants}.items() if n not in knobs},
+            state=base.state if entry.state is None else tuple(state),
+            device=self._device() or base.device,
+            behaviour=self._behaviour() or base.behaviour,
+            rtl=self._rtl() or base.rtl,
+            hashes=base.hashes if entry.hashes is None else tuple(entry.hashes),
+            covers=base.covers if entry.covers is None else covers,
+            backend=self._backend() or base.backend,
+        )
+        self._check(variant)
+        return variant
+
+    def _bare_core(self) -> Variant:
+        return Variant(
+            name="",
+            summary="",
+            extension="",
+            source=self.source.path,
+            built_in=self.built_in,
+            march="rv32imc",
+            instructions=(),
+            knobs={},
+            settings={},
+            constants={},
+            state=(),
+            device=None,
+            behaviour=None,
+            rtl=None,
+            module_instructions=(),
+            hashes=(),
+            covers=None,
+            backend=None,
+        )
+
+    def _knob(self, name: str, entry: KnobEntry) -> Knob:
+        values: tuple[int | str, ...] | range = tuple(entry.values)
+        if entry.min is not None and entry.max is not None and not values:
+            values = range(entry.min, entry.max + 1)
+        elif entry.min is not None or entry.max is not None or not values:
+            raise self.fail(f"the knob {name} needs either 'values', or 'min' and 'max'", "knobs", name)
+        if entry.default not in values:
+            raise self.fail(f"the default of {name}, {entry.default}, is not among its values", "knobs", name)
+        return Knob(name, entry.summary, entry.default, values, entry.hardware)
+
+    def _device(self) -> model.Device | None:
+        if not (entry := self.entry.device):
+            return None
+        if not 4 <= entry.size <= DEVICE_MAX_BYTES:
+            raise self.fail(f"a device has 4 to {DEVICE_MAX_BYTES} bytes", "device", "size")
+        for index, register in enumerate(entry.registers):
+            if register.offset % 4 or register.offset >= entry.size:
+                problem = f"the offset of {register.name} must be a multiple of 4, below the size"
+                raise self.fail(problem, "device", "registers", index)
+        registers = tuple(
+            model.DeviceRegister(each.name, each.offset, each.summary) for each in entry.registers
+        )
+        return model.Device(entry.size, registers)
+
+    def _behaviour(self) -> model.Behaviour | None:
+        if not (entry := self.entry.behaviour):
+            return None
+        return model.Behaviour(self.source.file((*self.place, "behaviour"), entry.header), entry.class_name)
+
+    def _rtl(self) -> model.Rtl | None:
+        if not (entry := self.entry.rtl):
+            return None
+        place = (*self.place, "rtl")
+        sources = tuple(
+            self.source.file((*place, "sources", i), name) for i, name in enumerate(entry.sources)
+        )
+        replaces = {old: self.source.file((*place, "replaces"), new) for old, new in entry.replaces.items()}
+        return model.Rtl(entry.module, sources, tuple(entry.ports), replaces)
+
+    def _backend(self) -> model.Backend | None:
+        if not (entry := self.entry.backend):
+            return None
+        place = (*self.place, "backend")
+        folder = self.source.file((*place, "folder"), entry.folder)
+        own = sorted(path for path in folder.glob("*") if path.suffix in (".c", ".S"))
+        further = [self.source.file((*place, "sources", i), name) for i, name in enumerate(entry.sources)]
+        return model.Backend(folder, (*own, *further), entry.defines)
+
+    def _check(self, variant: Variant) -> None:
+        if variant.has_unit and not variant.behaviour:
+            raise self.fail("it has instructions or a device, so it needs a 'behaviour'")
+        for instruction in variant.instructions:
+            self._check_names(variant, instruction)
+        if not variant.rtl:
+            return
+        needed = {
+            "instruction": bool(variant.instructions),
+            "result": any(each.writes_rd for each in variant.instructions),
+            "memory": any(each.memory for each in variant.instructions),
+            "background": any(each.background for each in variant.instructions),
+            "registers": any(each.registers for each in variant.instructions),
+            "device": variant.device is not None,
+            "state": bool(variant.state),
+        }
+        if missing := [group for group, used in needed.items() if used and group not in variant.rtl.ports]:
+            raise self.fail(f"its RTL needs the port groups {', '.join(missing)}; add them to 'ports'", "rtl")
+
+    def _check_names(self, variant: Variant, instruction: Instruction) -> None:
+        operands = {operand.name for operand in instruction.inputs}
+        if shared := operands & variant.hardware_values.keys():
+            raise self.fail(
+                f"{min(shared)} is both a knob and an operand of {instruction.mnemonic}; rename one"
+            )
+        known = operands | variant.hardware_values.keys()
+        timing = [instruction.latency, instruction.background]
+        for expression in filter(
+            None, [*timing, *instruction.require, *(m.bytes for m in instruction.memory)]
+        ):
+            for name in expression.names - known:
+                if not (name.startswith("unit.") and expression in timing):
+                    raise self.fail(
+                        f"{instruction.mnemonic} uses {name!r} in {expression.text!r}, which is none of its "
+                        f"operands and no hardware knob; {nearest_names(name, sorted(known))}"
+                    )
