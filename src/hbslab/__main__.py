@@ -1,0 +1,6 @@
+"""`python -m hbslab`."""
+
+from hbslab.cli.main import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

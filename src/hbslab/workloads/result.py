@@ -1,0 +1,86 @@
+"""What a run measured. The fields are the keys of the JSON that `run` and `profile` print."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, TypedDict
+
+from hbslab.errors import InputError
+
+SCHEMA = 1
+
+TIMING_MODEL = "timing model"
+RTL = "RTL"
+UNVERIFIED = "unverified"
+NON_STANDARD = "non-standard"
+STAND_IN_KEY = "stand-in key"
+CHOSEN_DIGEST = "chosen digest"
+HOST_ROOT = "host root"
+
+LABELS = {
+    TIMING_MODEL: "cycles come from Spike's timing model of the CV32E40X",
+    RTL: "cycles come from the Verilated RTL",
+    UNVERIFIED: "the extension has no RTL, so nothing confirms its latencies",
+    NON_STANDARD: "no standard defines this parameter set",
+    STAND_IN_KEY: "distant subtrees of the key are stand-ins, so its root is not the seed's true root",
+    CHOSEN_DIGEST: "a chosen digest was signed in the place of the message's hash",
+    HOST_ROOT: "the host build made the root; the reference checked the path to it, not every leaf",
+}
+
+HistogramRow = TypedDict("HistogramRow", {"mnemonic": str, "class": str, "count": int, "cycles": int})
+
+
+class FunctionRow(TypedDict):
+    name: str
+    calls: int
+    self_cycles: int
+    total_cycles: int
+
+
+class CallRow(TypedDict):
+    caller: str
+    callee: str
+    calls: int
+    cycles: int
+
+
+@dataclass(frozen=True)
+class Result:
+    """A field that is None does not apply to the run."""
+
+    workload: str
+    variant: str
+    params: str | None
+    simulator: str
+    cycles: int
+    instructions: int
+    background_cycles: int
+    histogram: list[HistogramRow]
+    classes: dict[str, int]
+    functions: list[FunctionRow]
+    calls: list[CallRow] = field(default_factory=list)
+    stalls: dict[str, int] = field(default_factory=dict)
+    device_wait_cycles: int = 0
+    # What the algorithm asks for within `cycles`, counted from the standard and not from the kernels.
+    hashes: int | None = None
+    permutations: int | None = None
+    code_bytes: int | None = None
+    stack_bytes: int | None = None
+    static_ram_bytes: int | None = None
+    state_bytes: int | None = None  # XMSS's secret key with its traversal state.
+    background_bytes: int = 0  # What the schedule keeps beyond that state.
+    labels: list[str] = field(default_factory=list)
+    outputs: dict[str, Any] = field(default_factory=dict)
+    provenance: dict[str, Any] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"schema": SCHEMA} | {item.name: getattr(self, item.name) for item in fields(self)}
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> "Result":
+        """The inverse of `to_json`. Keys that it does not know are ignored."""
+        if record.get("schema") != SCHEMA:
+            raise InputError(f"the result has schema {record.get('schema')!r}; this hbslab reads {SCHEMA}")
+        try:
+            return cls(**{item.name: record[item.name] for item in fields(cls) if item.name in record})
+        except TypeError:
+            raise InputError("the result lacks some of its keys; run it again") from None
