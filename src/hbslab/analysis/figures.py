@@ -1,0 +1,233 @@
+"""The figures that most studies need. Each takes a DataFrame, and returns the figure that it drew into."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import cast
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from hbslab.analysis import style
+from hbslab.analysis.tables import format_number
+
+LOG_RATIO = 50  # Values that spread wider than this get a logarithmic axis.
+
+
+def _canvas(ax: Axes | None, size: style.Size, height: float | None = None) -> tuple[Figure, Axes]:
+    if ax is None:
+        return style.subplots(size=size, height=height)
+    return cast(Figure, ax.get_figure(root=True)), ax
+
+
+def _spreads_widely(values: "pd.Series[float]") -> bool:
+    return bool(values.min() > 0 and values.max() / values.min() > LOG_RATIO)
+
+
+def _label_rows(ax: Axes, labels: "pd.Series[str]", unit: str) -> None:
+    ax.set_yticks(range(len(labels)), [style.plain(label) for label in labels])
+    ax.set_ylim(max(len(labels), 1) - 0.4, -0.6)
+    ax.tick_params(axis="y", length=0)
+    ax.set_xlabel(unit)
+    ax.grid(axis="x")
+
+
+def _label_bar(ax: Axes, text: str, end: float, row: float) -> None:
+    ax.annotate(text, (end, row), (3, 0), textcoords="offset points", va="center", fontsize=7)
+
+
+def mark_missing(ax: Axes, *, x: float | None = None, y: float | None = None) -> None:
+    """Makes a gap visible: in the row `y` of horizontal bars, or at the position `x`."""
+    place = (0.01 if x is None else x, 0.02 if y is None else y)
+    ax.annotate(
+        "missing",
+        place,
+        xycoords=("axes fraction" if x is None else "data", "axes fraction" if y is None else "data"),
+        rotation=0 if x is None else 90,
+        ha="left" if x is None else "center",
+        va="bottom" if y is None else "center",
+        color="#AA2222",
+        fontstyle="italic",
+        fontsize=7,
+        annotation_clip=False,
+    )
+
+
+def class_legend(figure: Figure) -> None:
+    handles = [Patch(label=name, **style.bar(look)) for name, look in style.CLASS_LOOKS.items()]
+    figure.legend(handles=handles, loc="outside upper center", ncols=4, columnspacing=1, handletextpad=0.4)
+
+
+def top_instructions(rows: pd.DataFrame, top: int) -> pd.DataFrame:
+    """The costliest mnemonics, the sum of the rest, and each one's `share` and `cpi`."""
+    rows = rows.groupby(["mnemonic", "class"], as_index=False)[["count", "cycles"]].sum()
+    rows = rows.sort_values("cycles", ascending=False, kind="stable")
+    if len(rows) > top + 1:
+        rest = rows[top:]
+        total = {"mnemonic": f"{len(rest)} more", "class": "", **rest[["count", "cycles"]].sum()}
+        rows = pd.concat([rows[:top], pd.DataFrame([total])])
+    return rows.assign(share=rows["cycles"] / rows["cycles"].sum(), cpi=rows["cycles"] / rows["count"])
+
+
+def histogram(
+    rows: pd.DataFrame,
+    *,
+    top: int = 12,
+    per: float = 1,
+    unit: str = "Cycles",
+    size: style.Size = "page",
+    ax: Axes | None = None,
+) -> Figure:
+    """Cycles per mnemonic, divided by `per`. `rows` has `mnemonic`, `class`, `count` and `cycles`."""
+    figure, axes = _canvas(ax, size, 0.9 + 0.18 * min(len(rows), top + 1))
+    if rows.empty:
+        _label_rows(axes, pd.Series([], dtype=str), unit)
+        mark_missing(axes, y=0)
+        return figure
+    rows = top_instructions(rows, top)
+    for position, row in enumerate(rows.to_dict("records")):
+        cycles = row["cycles"] / per
+        axes.barh(position, cycles, **style.bar(style.CLASS_LOOKS.get(row["class"], style.Look("w", "", ""))))
+        _label_bar(axes, f"{row['share']:.1%}, {row['cpi']:.1f} cpi", cycles, position)
+    _label_rows(axes, rows["mnemonic"], unit)
+    axes.set_xlim(0, rows["cycles"].max() / per * (1.3 if ax is None and size == "page" else 1.8))
+    style.engineering(axes.xaxis)
+    if ax is None:
+        class_legend(figure)
+    return figure
+
+
+def stacked_classes(
+    rows: pd.DataFrame,
+    *,
+    label: str = "variant",
+    per: float = 1,
+    shares: bool = False,
+    unit: str = "Cycles",
+    size: style.Size = "page",
+    ax: Axes | None = None,
+) -> Figure:
+    """A bar per row, split by the columns `classes.load` and so on. With `shares`, every bar is 100%."""
+    figure, axes = _canvas(ax, size, 0.9 + 0.24 * len(rows))
+    parts = rows.reindex(columns=[f"classes.{name}" for name in style.CLASS_LOOKS]).astype(float) / per
+    totals = parts.sum(axis=1, skipna=False).to_numpy()
+    widths = parts.to_numpy() * (100 / totals[:, None] if shares else 1)
+    for position, (row, total) in enumerate(zip(widths, totals, strict=True)):
+        if pd.isna(total):
+            mark_missing(axes, y=position)
+            continue
+        for left, width, look in zip(row.cumsum() - row, row, style.CLASS_LOOKS.values(), strict=True):
+            axes.barh(position, width, 0.7, left=left, **style.bar(look))
+        _label_bar(axes, format_number(total), row.sum(), position)
+    _label_rows(axes, rows[label], f"Share of {unit.lower()} (%), and total" if shares else unit)
+    axes.set_xlim(0, axes.get_xlim()[1] * 1.12)
+    if shares:
+        axes.set_xticks(range(0, 101, 20))
+    else:
+        style.engineering(axes.xaxis)
+    if ax is None:
+        class_legend(figure)
+    return figure
+
+
+def comparison(
+    rows: pd.DataFrame,
+    *,
+    value: str = "cycles",
+    label: str = "variant",
+    unit: str = "Cycles",
+    published: Mapping[str, float] | None = None,
+    published_label: str = "published",
+    log: bool | None = None,
+    size: style.Size = "page",
+    ax: Axes | None = None,
+) -> Figure:
+    """A bar per row in its `variant`'s look, with a whisker if there are columns `min` and `max`.
+
+    `published` maps a row's label to the figure that is drawn under its bar.
+    """
+    theirs = {name: number for name, number in (published or {}).items() if pd.notna(number)}
+    figure, axes = _canvas(ax, size, 0.7 + (0.36 if theirs else 0.24) * len(rows))
+    ends = []
+    for position, row in enumerate(rows.to_dict("records")):
+        paired = row[label] in theirs
+        place, height = (position - 0.2, 0.4) if paired else (position, 0.4 if theirs else 0.7)
+        if paired:
+            ends.append(theirs[row[label]])
+            axes.barh(position + 0.2, ends[-1], height, **style.PUBLISHED_BAR)
+            _label_bar(axes, format_number(ends[-1]), ends[-1], position + 0.2)
+        if pd.isna(row[value]):
+            mark_missing(axes, y=place)
+            continue
+        low, high = row.get("min", row[value]), row.get("max", row[value])
+        axes.barh(place, row[value], height, **style.bar(str(row.get("variant", row[label]))))
+        if high > low:
+            axes.plot([low, high], [place, place], color=style.INK, marker="|", linewidth=0.8)
+        _label_bar(axes, format_number(row[value]), high, place)
+        ends += [row[value], high]
+    if ends and max(ends) > 0:
+        if _spreads_widely(pd.Series(ends)) if log is None else log:
+            axes.set_xscale("log")
+            start = min(end for end in ends if end > 0) / 3
+            axes.set_xlim(start, max(ends) * (max(ends) / start) ** 0.25)
+            unit += " (logarithmic)"
+        else:
+            axes.set_xlim(0, max(ends) * 1.25)
+        style.engineering(axes.xaxis)
+    _label_rows(axes, rows[label], unit)
+    if theirs and not figure.legends:
+        figure.legend(
+            handles=[Patch(label=published_label, **style.PUBLISHED_BAR)], loc="outside upper right"
+        )
+    return figure
+
+
+def sweep(
+    rows: pd.DataFrame,
+    x: str,
+    y: str = "cycles",
+    *,
+    series: str = "variant",
+    xlabel: str | None = None,
+    unit: str = "Cycles",
+    logx: bool = False,
+    logy: bool | None = None,
+    size: style.Size = "page",
+    ax: Axes | None = None,
+) -> Figure:
+    """A line for each value of the column `series`, broken where a point is missing.
+
+    Given `ax`, it labels the lines and leaves the legend to the caller.
+    """
+    figure, axes = _canvas(ax, size)
+    drawn: Counter[style.Look] = Counter()
+    for position, (name, points) in enumerate(rows.groupby(series, sort=False)):
+        points = points.sort_values(x)
+        of_variants = series.startswith("variant")
+        look = style.look(str(name)) if of_variants else style.series(position)
+        every = max(1, len(points) // 16)
+        axes.plot(
+            points[x], points[y], label=style.plain(name), markevery=every, **style.line(look, drawn[look])
+        )
+        drawn[look] += 1
+    gaps = rows.loc[rows[y].isna(), x].dropna().unique()
+    for gap in gaps:
+        axes.axvline(gap, color="#AA2222", linewidth=0.4, alpha=0.3)
+        mark_missing(axes, x=gap)
+    if logx:
+        axes.set_xscale("log", base=2)
+    if (steps := rows[x].dropna().unique()).size <= 9:
+        axes.set_xticks(steps, [format_number(step) for step in steps])
+    elif logx:
+        style.engineering(axes.xaxis)
+    if _spreads_widely(rows[y].astype(float)) if logy is None else logy:
+        axes.set_yscale("log")
+    else:
+        axes.set_ylim(bottom=0)
+    style.engineering(axes.yaxis)
+    axes.set(xlabel=xlabel or style.plain(x), ylabel=unit)
+    axes.grid()
+    if ax is None and drawn:
+        figure.legend(loc="outside upper center", ncols=3 if size == "page" else 2)
+    return figure

@@ -1,0 +1,98 @@
+"""What a notebook adds to its report. Each call writes the files and shows the result in the notebook."""
+
+import base64
+import html
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Self
+
+import pandas as pd
+from markdown_it import MarkdownIt
+from matplotlib.figure import Figure
+
+from hbslab.analysis import style
+from hbslab.analysis.basis import Basis, describe
+from hbslab.analysis.results import Results
+from hbslab.analysis.tables import Table
+from hbslab.errors import InputError
+from hbslab.study.records import results_file
+
+# Set while `hbslab study` executes a notebook: the results to read, and the folder to draw into.
+RESULTS_VARIABLE = "HBSLAB_REPORT_RESULTS"
+FOLDER_VARIABLE = "HBSLAB_REPORT_FOLDER"
+MOST_ROWS_SHOWN = 300
+VERDICTS = {True: ("holds", "Holds"), False: ("fails", "Does not hold"), None: ("open", "Undecided")}
+
+
+def markdown_html(text: str) -> str:
+    """Markdown as HTML. Tags in it stay text, and it can load no image from elsewhere."""
+    rendered: str = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image").render(text)
+    return rendered
+
+
+class Report:
+    def __init__(self, results: Results, folder: Path) -> None:
+        self.results = results
+        self.folder = folder
+
+    @classmethod
+    def open(cls, path: Path | str) -> Self:
+        """The report of the results in a folder. Under `hbslab study`, those of the running study."""
+        file = results_file(Path(os.environ.get(RESULTS_VARIABLE) or path))
+        return cls(Results.load(file), Path(os.environ.get(FOLDER_VARIABLE) or file.parent))
+
+    def figure(self, name: str, figure: Figure, caption: str, basis: Basis | Iterable[Basis]) -> None:
+        """Writes figures/NAME.pdf, .svg and .png. The caption is plain text."""
+        stem = self._stem("figures", name)
+        style.save(figure, stem)
+        data = base64.b64encode(Path(f"{stem}.svg").read_bytes()).decode()
+        size = f"width:{figure.get_figwidth() * 1.35:.2f}in"
+        image = f'<img style="{size}" alt="{html.escape(caption)}" src="data:image/svg+xml;base64,{data}">'
+        self._show_captioned("figures", name, image, f"{caption} {describe(basis)}")
+
+    def table(
+        self,
+        name: str,
+        frame: pd.DataFrame,
+        caption: str,
+        basis: Basis | Iterable[Basis],
+        formats: Mapping[str, str] | None = None,
+    ) -> None:
+        """Writes tables/NAME.md and .tex. `formats` maps a column to a format such as ".2f" or ".1%"."""
+        stem = self._stem("tables", name)
+        table = Table.of(frame, f"{caption} {describe(basis)}".strip(), formats)
+        Path(f"{stem}.md").write_text(table.markdown(), encoding="utf-8")
+        Path(f"{stem}.tex").write_text(table.latex(name), encoding="utf-8")
+        self._show_captioned("tables", name, table.html(MOST_ROWS_SHOWN), table.caption)
+
+    def finding(self, claim: str, holds: bool | None, evidence: str) -> None:
+        """A claim and its verdict. Pass None where data is missing: a comparison with NaN is merely false."""
+        css, verdict = VERDICTS[None if holds is None else bool(holds)]
+        self.show(
+            f'<p class="finding {css}"><strong>{verdict}:</strong> {html.escape(claim)}<br>'
+            f"<span>{html.escape(evidence)}</span></p>"
+        )
+
+    def text(self, markdown: str) -> None:
+        self.show(markdown_html(markdown))
+
+    def show(self, markup: str) -> None:
+        """Shows HTML in the notebook, if there is one."""
+        from IPython.core.interactiveshell import InteractiveShell
+
+        if InteractiveShell.initialized():
+            InteractiveShell.instance().display_pub.publish({"text/html": markup})
+
+    def _stem(self, folder: str, name: str) -> Path:
+        if not re.fullmatch(r"\w[\w.+-]{0,150}", name, re.ASCII):
+            raise InputError(f"{name!r} cannot name a file in {folder}/; use letters, digits and dashes")
+        (self.folder / folder).mkdir(parents=True, exist_ok=True)
+        return self.folder / folder / name
+
+    def _show_captioned(self, folder: str, name: str, content: str, caption: str) -> None:
+        self.show(
+            f'<figure id="{folder}-{name}"><div>{content}</div>'
+            f"<figcaption>{html.escape(caption)} <code>{folder}/{name}</code></figcaption></figure>"
+        )

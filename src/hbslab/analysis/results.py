@@ -1,0 +1,87 @@
+"""A study's results as DataFrames."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from hbslab.analysis.basis import Basis
+from hbslab.study.records import Record, flatten, read_results
+
+
+def _matches(row: Mapping[str, Any], where: Mapping[str, Any]) -> bool:
+    return all(
+        row.get(column) in wanted if isinstance(wanted, list | tuple | set) else row.get(column) == wanted
+        for column, wanted in where.items()
+    )
+
+
+class Results:
+    """The content of a results.json. Every method takes a group's name and `column=value` filters."""
+
+    def __init__(self, document: Mapping[str, Any]) -> None:
+        self.document = document
+        self.name: str = document["study"]["name"]
+        self.title: str = document["study"]["title"]
+
+    @classmethod
+    def load(cls, path: Path | str) -> Self:
+        """Reads a results.json, or the one in a folder."""
+        return cls(read_results(Path(path)))
+
+    @cached_property
+    def _rows(self) -> list[tuple[Record, dict[str, Any]]]:
+        return [(record, flatten(record)) for record in self.document["points"]]
+
+    def _select(self, group: str | None, where: Mapping[str, Any]) -> list[tuple[Record, dict[str, Any]]]:
+        where = where if group is None else {**where, "group": group}
+        return [(record, row) for record, row in self._rows if _matches(row, where)]
+
+    @property
+    def groups(self) -> list[str]:
+        return list(dict.fromkeys(row["group"] for _, row in self._rows))
+
+    def records(self, group: str | None = None, **where: Any) -> list[Record]:
+        """The points as stored: `point` holds the axes, and `result` is empty if `error` is set."""
+        return [record for record, _ in self._select(group, where)]
+
+    def frame(self, group: str | None = None, **where: Any) -> pd.DataFrame:
+        """One row per point. A failed point has NaN for its values."""
+        rows = [row for _, row in self._select(group, where)]
+        # Columns come from the whole group, so that a selection of failed points has them too.
+        columns = dict.fromkeys(column for _, row in self._select(group, {}) for column in row)
+        return pd.DataFrame(rows, columns=list(columns | {"cycles": None}))
+
+    def summary(
+        self,
+        group: str | None = None,
+        *,
+        by: Sequence[str] = ("variant",),
+        value: str = "cycles",
+        **where: Any,
+    ) -> pd.DataFrame:
+        """Columns `by`, `value` (the mean), `min`, `max` and `samples`. One failed sample makes a gap."""
+        frame = self.frame(group, **where).reindex(columns=[*by, value])
+        samples = (
+            frame[value].astype(float).groupby([frame[column] for column in by], sort=False, dropna=False)
+        )
+        table = samples.agg(["mean", "min", "max", "count", "size"])
+        table.loc[table["count"] < table["size"], ["mean", "min", "max"]] = float("nan")
+        return table.drop(columns="size").rename(columns={"mean": value, "count": "samples"}).reset_index()
+
+    def details(self, key: str, group: str | None = None, **where: Any) -> pd.DataFrame:
+        """One row per entry of the list `key` in each result, beside the axes of its point."""
+        return pd.DataFrame(
+            [
+                {"group": record["group"], **record["point"], **entry}
+                for record in self.records(group, **where)
+                for entry in record["result"].get(key, ())
+            ]
+        )
+
+    def basis(self, group: str | None = None, **where: Any) -> list[Basis]:
+        """What kind of number these points are."""
+        named = {row.get("basis") for _, row in self._select(group, where)}
+        return [member for member in Basis if member.name.lower() in named]

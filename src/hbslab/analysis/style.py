@@ -1,0 +1,156 @@
+"""The one look of every figure.
+
+Eighteen variants are more than any palette keeps apart for every reader, so each also has its own marker
+and hatch. The colours are from Paul Tol's schemes and from Okabe and Ito's, made for colour-blind readers.
+"""
+
+import zlib
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import matplotlib as mpl
+from cycler import cycler
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, NullFormatter
+
+Size = Literal["page", "column"]
+WIDTH_INCHES = {"page": 150 / 25.4, "column": 85 / 25.4}
+INK = "#222222"
+
+
+class Look(NamedTuple):
+    colour: str
+    marker: str
+    hatch: str
+
+
+VARIANT_LOOKS = {
+    "base-ref": Look("#DDDDDD", "x", ""),
+    "base": Look("#888888", "o", ""),
+    "zbb": Look("#444444", "+", ""),
+    "keccak": Look("#88CCEE", "s", "////"),
+    "keccak-pad": Look("#44AA99", "^", "\\\\\\\\"),
+    "keccak-buf": Look("#0072B2", "D", "xxxx"),
+    "keccak-chain": Look("#D55E00", "*", "...."),
+    "keccak-tight": Look("#332288", "v", "||||"),
+    "keccak-lsu": Look("#117733", "P", "----"),
+    "keccak-fifo": Look("#E69F00", "X", "++++"),
+    "keccak-sram": Look("#CC6677", "p", "oo"),
+    "ascon": Look("#DDCC77", "h", "//"),
+    "ascon-chain": Look("#882255", "d", ".."),
+    "ascon-tight": Look("#AA4499", "<", "||"),
+    "ascon-lsu": Look("#999933", ">", "--"),
+    "ascon-fifo": Look("#EE8866", "8", "++"),
+    "ascon-sram": Look("#6699CC", "H", "OO"),
+}
+# For variants of extensions, and for series that are not variants. Neighbours differ in lightness.
+OTHER_LOOKS = (
+    Look("#004488", "o", ""),
+    Look("#DDAA33", "s", "////"),
+    Look("#BB5566", "^", "...."),
+    Look("#99DDFF", "D", "\\\\\\\\"),
+    Look("#225522", "v", "xxxx"),
+    Look("#FFAABB", "P", "----"),
+    Look("#009988", "X", "||||"),
+    Look("#BBCC33", "p", "++++"),
+)
+CLASS_LOOKS = {
+    "load": OTHER_LOOKS[1],
+    "store": OTHER_LOOKS[2],
+    "permutation": OTHER_LOOKS[0],
+    "other": Look("#E8E8E8", "D", ""),
+}
+DASHES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)))
+PUBLISHED_BAR: dict[str, Any] = {"facecolor": "white", "edgecolor": INK, "linewidth": 0.7, "linestyle": "--"}
+PUBLISHED_MARKER: dict[str, Any] = {"color": INK, "marker": "o", "markerfacecolor": "white", "linestyle": ""}
+
+SETTINGS: dict[Any, Any] = {
+    "font.family": "DejaVu Sans",  # It comes with Matplotlib, so figures are alike on every machine.
+    "font.size": 8,
+    "axes.titlesize": 8.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.linewidth": 0.6,
+    "axes.prop_cycle": cycler(color=[look.colour for look in OTHER_LOOKS]),
+    "grid.color": "#E2E2E2",
+    "grid.linewidth": 0.5,
+    "hatch.linewidth": 0.4,
+    "legend.frameon": False,
+    "legend.fontsize": 7.5,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 4.5,
+    "pdf.fonttype": 42,  # Embedded TrueType: publishers refuse Type 3.
+    "svg.fonttype": "path",
+    "svg.hashsalt": "hbslab",
+    "savefig.dpi": 200,
+}
+
+
+def look(variant: str) -> Look:
+    """The look of a variant, whatever its knobs."""
+    name = variant.partition(":")[0]
+    return VARIANT_LOOKS.get(name) or OTHER_LOOKS[zlib.crc32(name.encode()) % len(OTHER_LOOKS)]
+
+
+def _chosen(variant: str | Look) -> Look:
+    return variant if isinstance(variant, Look) else look(variant)
+
+
+def series(position: int) -> Look:
+    """The look of the n-th series of something other than variants. `line`, `bar` and `marker` take it."""
+    return OTHER_LOOKS[position % len(OTHER_LOOKS)]
+
+
+def marker(variant: str | Look) -> dict[str, Any]:
+    """Arguments of `Axes.plot` for unconnected points."""
+    return line(variant) | {"linestyle": ""}
+
+
+def line(variant: str | Look, dash: int = 0) -> dict[str, Any]:
+    """Arguments of `Axes.plot`. `dash` tells lines of one variant apart."""
+    chosen = _chosen(variant)
+    return {
+        "color": chosen.colour,
+        "marker": chosen.marker,
+        "markeredgecolor": INK,
+        "markeredgewidth": 0.9 if chosen.marker in "x+" else 0.4,
+        "linestyle": DASHES[dash % len(DASHES)],
+    }
+
+
+def bar(variant: str | Look) -> dict[str, Any]:
+    """Arguments of `Axes.bar` and `Axes.barh`."""
+    chosen = _chosen(variant)
+    return {"facecolor": chosen.colour, "hatch": chosen.hatch, "edgecolor": INK, "linewidth": 0.5}
+
+
+def plain(text: object) -> str:
+    """Users' text, kept from Matplotlib's mathematics."""
+    return str(text).replace("$", r"\$")
+
+
+def engineering(axis: Axis, unit: str = "") -> None:
+    """Labels an axis 10 k, 100 k, 1 M. Call it after setting the scale."""
+    axis.set_major_formatter(EngFormatter(unit=unit))
+    axis.set_minor_formatter(NullFormatter())
+
+
+def subplots(
+    rows: int = 1, columns: int = 1, *, size: Size = "page", height: float | None = None, **options: Any
+) -> tuple[Figure, Any]:
+    """Like `pyplot.subplots`, in our style and at its printed size. `height` is in inches."""
+    mpl.rcParams.update(SETTINGS)
+    figure = Figure(figsize=(WIDTH_INCHES[size], height or 0.5 + 2.1 * rows), layout="constrained")
+    return figure, figure.subplots(rows, columns, **options)
+
+
+def save(figure: Figure, stem: Path) -> None:
+    """Writes PDF, SVG and PNG, with no date in them, so that equal results give equal files."""
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    with mpl.rc_context(SETTINGS):
+        figure.savefig(f"{stem}.png")
+        figure.set_layout_engine("none")  # Laid out once, the three files are alike and take half the time.
+        figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None})
+        figure.savefig(f"{stem}.svg", metadata={"Date": None})

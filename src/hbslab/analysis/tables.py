@@ -1,0 +1,156 @@
+"""A DataFrame as a table in Markdown, LaTeX and HTML. Every cell is text, whatever it holds."""
+
+import html
+import re
+import textwrap
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+GAP = "\N{EN DASH}"
+# What pdfLaTeX takes for a command, or cannot set with no package but booktabs.
+_LATEX = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # After the end of a row, [ and * would be read as its options.
+    "]": "{]}",
+    "*": "{*}",
+    "\N{EN DASH}": "--",
+    "\N{EM DASH}": "---",
+    "\N{MINUS SIGN}": "$-$",
+    "\N{MICRO SIGN}": r"$\mu$",
+    "\N{GREEK SMALL LETTER MU}": r"$\mu$",
+    "\N{GREEK CAPITAL LETTER DELTA}": r"$\Delta$",
+    "\N{MULTIPLICATION SIGN}": r"$\times$",
+    "\N{MIDDLE DOT}": r"$\cdot$",
+    "\N{PLUS-MINUS SIGN}": r"$\pm$",
+    "\N{LESS-THAN OR EQUAL TO}": r"$\leq$",
+    "\N{GREATER-THAN OR EQUAL TO}": r"$\geq$",
+    "\N{ALMOST EQUAL TO}": r"$\approx$",
+    "\N{RIGHTWARDS ARROW}": r"$\rightarrow$",
+    "\N{INFINITY}": r"$\infty$",
+    "\N{SUPERSCRIPT TWO}": "$^2$",
+    "\N{LEFT SINGLE QUOTATION MARK}": "`",
+    "\N{RIGHT SINGLE QUOTATION MARK}": "'",
+    "\N{LEFT DOUBLE QUOTATION MARK}": "``",
+    "\N{RIGHT DOUBLE QUOTATION MARK}": "''",
+    "\N{LATIN SMALL LETTER SHARP S}": r"\ss{}",
+}
+_ACCENTS = {
+    "\u0300": "`",
+    "\u0301": "'",
+    "\u0302": "^",
+    "\u0303": "~",
+    "\u0308": '"',
+    "\u030c": "v",
+    "\u0327": "c",
+}
+
+
+def _latex_character(character: str) -> str:
+    if character in _LATEX:
+        return _LATEX[character]
+    if " " <= character <= "~":
+        return character
+    letter, *marks = unicodedata.normalize("NFD", character)
+    if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
+    return f"{{[}}U+{ord(character):04X}{{]}}"
+
+
+def latex_text(text: str) -> str:
+    return "".join(map(_latex_character, " ".join(text.split())))
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
+
+
+def format_number(value: Any, spec: str | None = None) -> str:
+    """A cell's text: whole numbers in full, others to three digits or more, and a dash for a gap."""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return GAP
+    if not isinstance(value, Real):
+        return str(value)
+    number = float(value)
+    if spec:
+        return format(round(number) if spec.endswith("d") else number, spec)
+    return (
+        f"{number:,.0f}"
+        if number.is_integer() or abs(number) >= 1000
+        else f"{number:.{4 if abs(number) >= 100 else 3}g}"
+    )
+
+
+@dataclass(frozen=True)
+class Table:
+    headings: list[str]
+    rows: list[list[str]]
+    numeric: list[bool]
+    caption: str
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, caption: str, formats: Mapping[str, str] | None = None) -> Self:
+        """`formats` maps a column to a format such as ".2f", ",.0f" or ".1%"."""
+        headings = [str(column) for column in frame.columns]
+        specs = [(formats or {}).get(heading) for heading in headings]
+        rows = [list(map(format_number, row, specs)) for row in frame.itertuples(index=False)]
+        numeric = [dtype.kind in "iuf" for dtype in frame.infer_objects().dtypes]
+        return cls(headings, rows, numeric, caption)
+
+    def markdown(self) -> str:
+        lines = ["| " + " | ".join(map(markdown_text, row)) + " |" for row in [self.headings, *self.rows]]
+        lines.insert(1, "|" + "".join("--:|" if numeric else "---|" for numeric in self.numeric))
+        return "\n".join([*lines, "", markdown_text(self.caption), ""])
+
+    def latex(self, label: str) -> str:
+        """A float that needs only booktabs. Long headings are stacked, to keep the table narrow."""
+        align = ["r" if numeric else "l" for numeric in self.numeric]
+        headings = [self._stacked(column, side) for column, side in enumerate(align)]
+        return "\n".join(
+            [
+                r"% Needs \usepackage{booktabs}",
+                r"\begin{table}",
+                r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+                rf"\caption{{{latex_text(self.caption)}}}",
+                rf"\label{{tab:{label}}}",
+                rf"\begin{{tabular}}{{{''.join(align)}}}",
+                r"\toprule",
+                " & ".join(headings) + r" \\",
+                r"\midrule",
+                *(" & ".join(map(latex_text, row)) + r" \\" for row in self.rows),
+                r"\bottomrule",
+                r"\end{tabular}",
+                r"\end{table}",
+                "",
+            ]
+        )
+
+    def _stacked(self, column: int, side: str) -> str:
+        width = max([8, *(len(row[column]) for row in self.rows)])
+        lines = textwrap.wrap(self.headings[column], width, break_long_words=False, break_on_hyphens=False)
+        stack = r" \\ ".join(map(latex_text, lines))
+        return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{stack}\end{{tabular}}" if len(lines) > 1 else stack
+
+    def html(self, most_rows: int) -> str:
+        def row(cells: list[str], tag: str) -> str:
+            opened = [f'<{tag} class="number">' if numeric else f"<{tag}>" for numeric in self.numeric]
+            pairs = zip(opened, cells, strict=True)
+            return "<tr>" + "".join(f"{start}{html.escape(cell)}</{tag}>" for start, cell in pairs) + "</tr>"
+
+        body = "\n".join(row(cells, "td") for cells in self.rows[:most_rows])
+        if (hidden := len(self.rows) - most_rows) > 0:
+            body += f'<tr><td colspan="{len(self.headings)}">{hidden:,} more rows are in the files.</td></tr>'
+        return f"<table><thead>{row(self.headings, 'th')}</thead><tbody>{body}</tbody></table>"

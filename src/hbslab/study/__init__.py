@@ -1,0 +1,1 @@
+"""Studies: files that name many points, and the engine that measures them."""

@@ -1,0 +1,91 @@
+"""The stored form of a study's results: results.json, and its flat view results.csv."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TextIO, TypedDict
+
+from hbslab.errors import InputError
+
+SCHEMA = 1
+LEADING_COLUMNS = ("workload", "variant", "params", "cycles")
+
+
+class Record(TypedDict):
+    group: str
+    kind: str
+    point: dict[str, Any]
+    knobs: dict[str, Any]
+    result: dict[str, Any]
+    error: str | None
+    provenance: dict[str, Any]
+
+
+def leaves(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The values of nested objects, under dotted names."""
+    for name, value in values.items():
+        if isinstance(value, Mapping):
+            yield from leaves(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def flatten(record: Record) -> dict[str, Any]:
+    """The single values of a record: one row of results.csv."""
+    row = {"group": record["group"], "kind": record["kind"], **record["point"]}
+    if variant := row.get("variant"):
+        row["variant_name"] = variant.partition(":")[0]
+    row.update(leaves(record["knobs"], "knobs."))
+    for name, value in leaves(record["result"]):
+        if not isinstance(value, list) and row.get(name) is None:
+            row[name] = value
+    return row | {"ok": record["error"] is None, "error": record["error"]}
+
+
+def write_json(file: TextIO, header: Mapping[str, Any], records: Iterable[Record]) -> None:
+    """Writes one point a line, holding only one in memory."""
+    file.write(json.dumps({"schema": SCHEMA, **header}, indent=1).removesuffix("\n}") + ',\n "points": [')
+    for position, record in enumerate(records):
+        file.write((",\n" if position else "\n") + json.dumps(record, separators=(",", ":")))
+    file.write("\n]}\n")
+
+
+def _cell(value: object) -> object:
+    """Keeps a spreadsheet from taking text for a formula."""
+    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if is_formula else value
+
+
+def write_csv(file: TextIO, columns: Iterable[str], rows: Callable[[], Iterable[Mapping[str, Any]]]) -> None:
+    writer = csv.DictWriter(file, list(dict.fromkeys([*LEADING_COLUMNS, *columns])), lineterminator="\n")
+    writer.writerow({name: _cell(name) for name in writer.fieldnames})
+    writer.writerows({name: _cell(value) for name, value in row.items()} for row in rows())
+
+
+def results_file(path: Path) -> Path:
+    return path / "results.json" if path.is_dir() else path
+
+
+def read_results(path: Path) -> dict[str, Any]:
+    """A results.json, or the one in a folder."""
+    path = results_file(path)
+    try:
+        document = json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}; 'hbslab study' writes it") from None
+    except ValueError as error:
+        raise InputError(f"{path} is not JSON ({error}); give the results.json of a study") from None
+    if not isinstance(document, dict) or "schema" not in document:
+        raise InputError(f"{path} holds no results of hbslab; give the results.json of a study")
+    if document["schema"] != SCHEMA:
+        raise InputError(
+            f"{path} has schema {document['schema']}, and this hbslab reads {SCHEMA}; update hbslab"
+        )
+    points = document.get("points")
+    whole = isinstance(points, list) and isinstance(document.get("study"), dict)
+    if not whole or not all(
+        isinstance(p, dict) and p.keys() >= Record.__required_keys__ for p in points or ()
+    ):
+        raise InputError(f"{path} is not the whole results.json of a study; run 'hbslab study' again")
+    return document
