@@ -1,0 +1,51 @@
+/* SLH-DSA (FIPS 205). With HBS_SLH_ROUND3, the internal interface is SPHINCS+ 3.1 (simple) or Ascon-Sign.
+ *
+ * Each struct is its own wire format. Messages and contexts have any alignment. */
+#ifndef HBS_SLH_H
+#define HBS_SLH_H
+
+#include <hbs/wots.h>
+
+#define HBS_SLH_MAX_CONTEXT 255
+
+typedef struct {
+  hbs_node sk_seed, sk_prf, pub_seed;
+} hbs_slh_seed;
+
+typedef struct {
+  hbs_node pub_seed, root;
+} hbs_slh_public_key;
+
+typedef struct {
+  hbs_node sk_seed, sk_prf;
+  hbs_slh_public_key public_key;
+} hbs_slh_key;
+
+typedef struct {
+  hbs_node secret;
+  hbs_node path[HBS_FORS_A];
+} hbs_fors_opening;
+
+typedef struct {
+  hbs_node r;
+  hbs_fors_opening fors[HBS_FORS_K];
+  hbs_tree_signature layers[HBS_D];
+} hbs_slh_signature;
+
+/* Algorithm 18. */
+void hbs_slh_keygen(hbs_slh_key *key, const hbs_slh_seed *seed);
+
+/* Algorithms 22 and 24, the pure external interface. `addrnd` is fresh randomness for hedged signing, or NULL
+ * for deterministic signing. Both are false for a context that is too long. */
+bool hbs_slh_sign(const hbs_slh_key *key, hbs_slh_signature *signature, const uint8_t *message, size_t bytes,
+                  const uint8_t *context, size_t context_bytes, const hbs_node *addrnd);
+bool hbs_slh_verify(const hbs_slh_public_key *public_key, const hbs_slh_signature *signature,
+                    const uint8_t *message, size_t bytes, const uint8_t *context, size_t context_bytes);
+
+/* Algorithms 19 and 20, which add no prefix to the message. */
+void hbs_slh_sign_internal(const hbs_slh_key *key, hbs_slh_signature *signature, const uint8_t *message,
+                           size_t bytes, const hbs_node *addrnd);
+bool hbs_slh_verify_internal(const hbs_slh_public_key *public_key, const hbs_slh_signature *signature,
+                             const uint8_t *message, size_t bytes);
+
+#endif
