@@ -115,7 +115,7 @@ def _fail(message: str, status: int) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Runs one command and returns its exit status. HBSLAB_DEBUG=1 shows the traceback of an internal error."""
+    """Runs one command and returns its exit status. HBSLAB_DEBUG=1 shows an internal error in full."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

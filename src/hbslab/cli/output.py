@@ -1,4 +1,4 @@
-"""What commands print with. Results go to standard output and progress to standard error; no text is markup."""
+"""What commands print with. Results go to stdout and progress to stderr; no text is read as markup."""
 
 import json
 import sys

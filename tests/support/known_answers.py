@@ -1,0 +1,44 @@
+"""The known-answer files in ../shared/vectors. Where that folder is absent, there are no cases."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from hbslab.workloads.params import parse_params
+
+FOLDER = Path(__file__).resolve().parents[3] / "shared" / "vectors"
+
+HASH_FILES = {
+    "shake128": "shake128",
+    "shake256": "shake256",
+    "turboshake128": "turboshake128",
+    "turboshake256": "turboshake256",
+    "ascon-xof": "ascon_xof_v12",
+    "ascon-xofa": "ascon_xofa_v12",
+    "ascon-hash": "ascon_hash_v12",
+    "ascon-xof128": "ascon_xof128",
+}
+
+
+@cache
+def cases(name):
+    path = FOLDER / f"{name}.json"
+    return json.loads(path.read_text())["cases"] if path.exists() else []
+
+
+def hash_cases(function):
+    """Messages with their hashes. hbslab uses TurboSHAKE's default domain byte only."""
+    found = cases(HASH_FILES[function]) if function in HASH_FILES else []
+    return [
+        (bytes.fromhex(case["msg"]), bytes.fromhex(case["out"]))
+        for case in found
+        if case.get("domain", 0x1F) == 0x1F
+    ]
+
+
+def xmss_keys():
+    """Each signing case with its parameters, but the one that records the RFC's weakened checksum."""
+    for case in cases("xmss_sign"):
+        if not case["name"].endswith("refchecksum"):
+            free = f"xmss:hash={case['hash']},n={case['n']},w={case['w']},h={case['h']},d={case['d']}"
+            yield parse_params(case["name"] if case["oid"] else free), case
