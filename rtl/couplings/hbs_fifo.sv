@@ -58,8 +58,8 @@ module hbs_fifo #(
 
 `ifndef SYNTHESIS
   NoOverflow_A :
-  assert property (@(posedge clk_i) disable iff (!rst_ni) !(push_i && full_o));
+  assert property (@(posedge clk_i) !(push_i && full_o));
   NoUnderflow_A :
-  assert property (@(posedge clk_i) disable iff (!rst_ni) !(pop_i && empty_o));
+  assert property (@(posedge clk_i) !(pop_i && empty_o));
 `endif
 endmodule

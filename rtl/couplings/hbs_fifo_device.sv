@@ -120,6 +120,6 @@ module hbs_fifo_device #(
 
 `ifndef SYNTHESIS
   NoOutputWhileOpen_A :
-  assert property (@(posedge clk_i) disable iff (!rst_ni) open_q |-> out_empty);
+  assert property (@(posedge clk_i) open_q |-> out_empty);
 `endif
 endmodule

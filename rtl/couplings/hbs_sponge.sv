@@ -122,6 +122,6 @@ module hbs_sponge #(
 
 `ifndef SYNTHESIS
   WordInRate_A :
-  assert property (@(posedge clk_i) disable iff (!rst_ni) word_moves |-> word_q <= last_word);
+  assert property (@(posedge clk_i) word_moves |-> word_q <= last_word);
 `endif
 endmodule

@@ -151,6 +151,6 @@ module hbs_sram_device #(
 
 `ifndef SYNTHESIS
   BufferHasOneOwner_A :
-  assert property (@(posedge clk_i) disable iff (!rst_ni) busy && dev_gnt_o |-> polls);
+  assert property (@(posedge clk_i) busy && dev_gnt_o |-> polls);
 `endif
 endmodule
