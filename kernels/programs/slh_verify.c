@@ -1,0 +1,29 @@
+/* Times one SLH-DSA verification, through the pure or the internal interface. The message lies in hbs_bulk.
+ */
+#include <hbs/slh.h>
+#include <hbs_runtime.h>
+
+HBS_IO hbs_slh_public_key public_key;
+HBS_IO hbs_slh_signature signature;
+HBS_IO uint32_t message_bytes;
+HBS_IO uint8_t context[HBS_SLH_MAX_CONTEXT + 1];
+HBS_IO uint32_t context_bytes;
+HBS_IO uint32_t pure;
+HBS_IO uint32_t valid;
+
+int main(void) {
+  const size_t bytes = message_bytes, context_length = context_bytes;
+  bool accepted;
+
+  if (pure) {
+    hbs_region_begin();
+    accepted = hbs_slh_verify(&public_key, &signature, hbs_bulk, bytes, context, context_length);
+    hbs_region_end();
+  } else {
+    hbs_region_begin();
+    accepted = hbs_slh_verify_internal(&public_key, &signature, hbs_bulk, bytes);
+    hbs_region_end();
+  }
+  valid = accepted;
+  return 0;
+}
