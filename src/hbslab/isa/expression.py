@@ -1,4 +1,4 @@
-"""Integer expressions in descriptions: parsed once, then evaluated or rendered as C++ or SystemVerilog."""
+"""Integer expressions in descriptions: parsed once, then evaluated or rendered as C or SystemVerilog."""
 
 import ast
 import operator
@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-Dialect = Literal["c++", "systemverilog"]
+Dialect = Literal["c", "systemverilog"]
 
 _OPERATORS: dict[type, tuple[str, Callable[[int, int], int]]] = {
     ast.Add: ("+", operator.add),
@@ -50,6 +50,8 @@ def _convert(node: ast.expr) -> _Node:
             return _Node(name)
         case ast.Attribute(value=ast.Name(id="unit"), attr=name):
             return _Node(f"unit.{name}")
+        case ast.Call(func=ast.Attribute(value=ast.Name(id="unit"), attr=name), args=args, keywords=[]):
+            return _Node(f"unit.{name}", tuple(map(_convert, args)))
         case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
             return _Node(_OPERATORS[type(op)][0], (_convert(left), _convert(right)))
         case ast.Compare(left=left, ops=ops, comparators=rest) if all(type(op) in _OPERATORS for op in ops):
@@ -88,7 +90,7 @@ _EVALUATORS: dict[str, Callable[[int, int], int]] = {**dict(_OPERATORS.values())
 def _evaluate(node: _Node, values: Mapping[str, int]) -> int:
     if isinstance(node.head, int):
         return node.head
-    if not node.arguments:
+    if not node.arguments or node.head.startswith("unit."):
         return values[node.head]
     first = _evaluate(node.arguments[0], values)
     if node.head == "?":
@@ -104,13 +106,16 @@ def _evaluate(node: _Node, values: Mapping[str, int]) -> int:
 
 def _render(node: _Node, dialect: Dialect, spelling: Mapping[str, str]) -> str:
     def word(text: str) -> str:
-        return f"uint32_t({text})" if dialect == "c++" else f"32'({text})"
+        return f"(uint32_t)({text})" if dialect == "c" else f"32'({text})"
 
     if isinstance(node.head, int):
-        return f"{node.head}u" if dialect == "c++" else f"32'd{node.head}"
-    if not node.arguments:
+        return f"{node.head}u" if dialect == "c" else f"32'd{node.head}"
+    arguments = [_render(argument, dialect, spelling) for argument in node.arguments]
+    if node.head.startswith("unit."):
+        return word(f"{spelling[node.head]}({', '.join(arguments)})")
+    if not arguments:
         return word(spelling[node.head])
-    a, b, *rest = (_render(argument, dialect, spelling) for argument in node.arguments)
+    a, b, *rest = arguments
     if node.head == "?":
         return word(f"{a} != 0 ? {b} : {rest[0]}")
     if node.head in ("min", "max"):
@@ -121,14 +126,13 @@ def _render(node: _Node, dialect: Dialect, spelling: Mapping[str, str]) -> str:
 
 
 def _names(node: _Node) -> frozenset[str]:
-    if node.arguments:
-        return frozenset().union(*map(_names, node.arguments))
-    return frozenset([node.head] if isinstance(node.head, str) else [])
+    is_name = isinstance(node.head, str) and (not node.arguments or node.head.startswith("unit."))
+    return frozenset([str(node.head)] if is_name else []).union(*map(_names, node.arguments))
 
 
 @dataclass(frozen=True)
 class Expression:
-    """Unsigned 32-bit arithmetic, with the same meaning in Python, C++ and SystemVerilog."""
+    """Unsigned 32-bit arithmetic, with the same meaning in Python, C and SystemVerilog."""
 
     text: str
     _tree: _Node = field(repr=False)

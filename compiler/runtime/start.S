@@ -1,0 +1,46 @@
+/* Start-up code: stack, trap vector, counters, zeroed data, constructors, then exit(main(0, {NULL})). */
+
+  .section .text.start, "ax"
+  .globl _start
+  .type _start, @function
+_start:
+  .option push
+  .option norelax
+  la gp, __global_pointer$
+  .option pop
+  la sp, __stack_top
+  la tp, __tls_base
+  la t0, hbs_fatal_trap
+  csrw mtvec, t0
+  csrw mcountinhibit, zero
+
+  la t0, __bss_start
+  la t1, __bss_end
+  j 2f
+1:
+  sw zero, 0(t0)
+  sw zero, 4(t0)
+  addi t0, t0, 8
+2:
+  bltu t0, t1, 1b
+
+  call __libc_init_array
+  addi sp, sp, -16
+  sw zero, 0(sp)
+  li a0, 0
+  mv a1, sp
+  call main
+  call exit
+  .size _start, . - _start
+
+/* hbslab's simulators stop when a trap leads here. Any other one ends with the status 128 + mcause. */
+  .section .text.hbs_fatal_trap, "ax"
+  .balign 128 /* The core ignores the vector's low seven bits. */
+  .globl hbs_fatal_trap
+  .type hbs_fatal_trap, @function
+hbs_fatal_trap:
+  la sp, __stack_top
+  csrr a0, mcause
+  addi a0, a0, 128
+  call _exit
+  .size hbs_fatal_trap, . - hbs_fatal_trap

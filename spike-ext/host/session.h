@@ -1,0 +1,105 @@
+// One run of a job: its inputs, the measured region, the profile, and the report. The Spike plug-in and
+// the Verilator harness share it, so the two differ in nothing but where the cycles come from.
+//
+// Cycles count from the program's first instruction. An instruction starts in its first unhalted cycle in
+// the execute stage, and costs the cycles until the next one starts.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "host/calls.h"
+#include "host/htif.h"
+#include "host/job.h"
+#include "host/memory.h"
+#include "host/trace.h"
+
+namespace hbs {
+
+enum class Mode : uint8_t { kOff, kForeground, kBackground };
+
+struct Cost {
+  uint64_t count = 0;
+  uint64_t cycles = 0;
+  uint64_t busy = 0;     // Cycles past the first in execute, and past the first in write-back.
+  uint64_t device = 0;   // Cycles with a request on the device's bus, the granted one included.
+  uint64_t waiting = 0;  // Cycles that wait for a device's or a unit's work.
+};
+
+// An instruction whose successor has started.
+struct Retired {
+  uint32_t pc, word, next_pc;
+  uint64_t start, next_start;
+  uint64_t busy = 0, device = 0, waiting = 0;
+  bool trapped = false;
+};
+
+class Session {
+ public:
+  // Loads the job's inputs into memory.
+  Session(Job job, Memory &memory);
+
+  const Job &job() const { return job_; }
+  Htif &htif() { return htif_; }
+  CallTracker &calls() { return calls_; }
+  TraceWriter *trace() { return trace_.get(); }  // Null unless the job asks for a trace.
+  Mode mode() const { return mode_; }
+
+  // Does all the accounting for one instruction. Spike does the same by blocks, with the three calls below.
+  void retire(const Retired &retired);
+
+  void account(uint32_t pc, uint32_t word, Mode mode, const Cost &cost);
+  bool is_marker(uint32_t word) const;  // A marker itself is never measured.
+  void marker(uint32_t word, uint64_t start, uint64_t next_start);
+  void transfer(CallTracker::Site &site, uint64_t next_start) {
+    calls_.take(site, clock(next_start), mode_ == Mode::kForeground);
+    if (job_.region == Region::kFunction) follow_measured_function(next_start);
+  }
+
+  // Whether the program has no handler of its own at this trap vector.
+  bool is_fatal(uint32_t handler) const { return handler == job_.fatal_handler || !in_ram(handler); }
+
+  // Each writes the report and ends the process. `pc` and `cycle` are those of the last instruction that
+  // started, which is not accounted: for an exit, the one that completed the command.
+  [[noreturn]] void finish_exit(uint32_t pc, uint64_t cycle);
+  [[noreturn]] void finish_trap(uint32_t pc, uint64_t cycle, uint32_t cause, uint32_t word);
+  [[noreturn]] void finish_limit(uint32_t pc, uint64_t cycle);
+  [[noreturn]] void finish_unmapped(uint32_t pc, uint64_t cycle, uint32_t address, bool write);
+  [[noreturn]] void finish_fault(uint32_t pc, uint64_t cycle, const std::string &reason);
+
+  // For a progress bar. Cheap enough to call every few million cycles.
+  void show_progress(uint64_t cycle) const;
+
+ private:
+  static constexpr size_t kMaxSpans = 1 << 20;
+
+  struct Span {
+    Mode mode;
+    uint64_t cycles;
+  };
+
+  uint64_t clock(uint64_t cycle) const {
+    return measured_ + (mode_ == Mode::kForeground ? cycle - span_start_ : 0);
+  }
+  void set_mode(Mode mode, uint64_t end, uint64_t start);
+  void follow_measured_function(uint64_t cycle);
+  uint32_t peak_stack();
+  [[noreturn]] void finish(uint32_t pc, uint64_t cycle, const std::string &outcome);
+
+  const Job job_;
+  Memory &memory_;
+  Htif htif_;
+  CallTracker calls_;
+  std::unique_ptr<TraceWriter> trace_;
+  const int measured_function_;
+  Mode mode_ = Mode::kOff;
+  uint64_t span_start_ = 0, measured_ = 0, background_ = 0;
+  std::vector<Span> spans_;
+  std::unordered_map<uint64_t, Cost> costs_;  // By word and pc, since a program may rewrite itself.
+  std::unordered_map<uint64_t, CallTracker::Site> sites_;
+};
+
+}  // namespace hbs

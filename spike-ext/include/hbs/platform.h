@@ -1,0 +1,14 @@
+// Generated from hbslab/isa/platform.py by 'make generate'. Do not edit.
+#pragma once
+
+#include <cstdint>
+
+namespace hbs {
+
+constexpr uint32_t kRamBase = 0x80000000;
+constexpr uint32_t kRamBytes = 0x4000000;
+constexpr uint32_t kDeviceBase = 0x40000000;
+constexpr uint32_t kDeviceMaxBytes = 0x10000;
+constexpr uint32_t kGuardBytes = 0x1000;
+
+}  // namespace hbs

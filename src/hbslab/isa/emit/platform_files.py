@@ -1,0 +1,43 @@
+"""The memory map and the core's decode table, for C++ and the linker."""
+
+from hbslab.isa import platform
+from hbslab.isa.core import RegisterField, core_instructions
+from hbslab.isa.model import camel_case
+
+_FROM_PLATFORM = "Generated from hbslab/isa/platform.py by 'make generate'. Do not edit."
+
+
+def platform_header() -> str:
+    names = ("RAM_BASE", "RAM_BYTES", "DEVICE_BASE", "DEVICE_MAX_BYTES", "GUARD_BYTES")
+    constants = "".join(
+        f"constexpr uint32_t k{camel_case(name)} = {getattr(platform, name):#x};\n" for name in names
+    )
+    return f"// {_FROM_PLATFORM}\n#pragma once\n\n#include <cstdint>\n\nnamespace hbs {{\n\n{constants}\n}}  // namespace hbs\n"
+
+
+def linker_memory() -> str:
+    stack_top = platform.RAM_BASE + platform.RAM_BYTES - platform.GUARD_BYTES
+    stack_bottom = stack_top - platform.STACK_BYTES
+    bulk = stack_bottom - platform.BULK_BYTES
+    return (
+        f"/* {_FROM_PLATFORM} */\n"
+        f"MEMORY {{ ram (rwx) : ORIGIN = {platform.RAM_BASE:#x}, LENGTH = {bulk - platform.RAM_BASE:#x} }}\n"
+        f"hbs_bulk = {bulk:#x};\n__stack_bottom = {stack_bottom:#x};\n__stack_top = {stack_top:#x};\n"
+    )
+
+
+def core_table() -> str:
+    def field(place: RegisterField) -> str:
+        return f"{{{place.shift}, {place.mask}, {place.offset}}}"
+
+    lines = [
+        "// Generated from isa/base/rv32.yaml by 'make generate'. Do not edit.",
+        "// handler, match, mask, kind, needs Zbb, then {shift, mask, offset} of rd, rs1 and rs2",
+    ]
+    for row in core_instructions():
+        fields = ", ".join(map(field, (row.rd, row.rs1, row.rs2)))
+        lines.append(
+            f"HBS_CORE_INSTRUCTION(fast_rv32i_{row.handler}, {row.match:#010x}, {row.mask:#010x}, "
+            f"k{camel_case(row.kind)}, {str(row.needs_zbb).lower()}, {fields})"
+        )
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,1 @@
+"""Runs programs on Spike and on the RTL, and reads their profiles."""

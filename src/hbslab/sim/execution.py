@@ -1,0 +1,162 @@
+"""What a run measured. Spike and the RTL give the same thing."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from hbslab.isa.model import CLASSES
+from hbslab.sim.job import Place, Simulator
+
+
+@dataclass(frozen=True)
+class InstructionCost:
+    """One address of the measured region."""
+
+    pc: int
+    word: int
+    mnemonic: str
+    instruction_class: str
+    kind: str
+    """As in isa/base/rv32.yaml, or "custom"."""
+    function: str
+    count: int
+    cycles: int
+    busy: int
+    """Cycles past the first in which the instruction itself held a stage."""
+    device: int
+    waiting: int
+
+    @property
+    def stalls(self) -> dict[str, int]:
+        """Its cycles past the first, by cause."""
+        held_back = self.cycles - self.count - self.busy
+        waiting = min(self.waiting, self.busy)
+        working = "device access" if self.device else _BUSY_CAUSES.get(self.kind, "pipeline flush")
+        causes = Counter({"waiting for the unit": waiting, working: self.busy - waiting})
+        causes[_BUBBLE_CAUSES.get(self.kind, "jump or CSR hazard")] += held_back
+        return {cause: cycles for cause, cycles in causes.items() if cycles}
+
+
+_BUSY_CAUSES = {
+    "custom": "custom instruction's latency",
+    "divide": "division",
+    "multiply_high": "high multiplication",
+    "load": "misaligned access",
+    "store": "misaligned access",
+}
+_BUBBLE_CAUSES = {
+    "branch": "taken branch",
+    "jump": "jump",
+    "jump_register": "jump",
+    "load": "use of a load's result",
+    "custom": "hold after a custom instruction",
+    **dict.fromkeys(("fence", "trap", "trap_return", "illegal"), "pipeline flush"),
+}
+
+
+@dataclass(frozen=True)
+class HistogramRow:
+    mnemonic: str
+    instruction_class: str
+    count: int
+    cycles: int
+
+
+@dataclass(frozen=True)
+class FunctionRow:
+    name: str
+    calls: int
+    self_cycles: int
+    total_cycles: int
+
+
+@dataclass(frozen=True)
+class CallEdge:
+    caller: str
+    callee: str
+    calls: int
+    total_cycles: int
+
+
+@dataclass(frozen=True)
+class CallPath:
+    """The cycles spent at the end of one path of calls. Recursion is folded."""
+
+    functions: tuple[str, ...]
+    self_cycles: int
+
+
+@dataclass(frozen=True)
+class Span:
+    """One stretch between two markers."""
+
+    background: bool
+    cycles: int
+
+
+def histogram_of(costs: Iterable[InstructionCost]) -> tuple[HistogramRow, ...]:
+    """By mnemonic, the most cycles first."""
+    counts: Counter[tuple[str, str]] = Counter()
+    cycles: Counter[tuple[str, str]] = Counter()
+    for cost in costs:
+        counts[cost.mnemonic, cost.instruction_class] += cost.count
+        cycles[cost.mnemonic, cost.instruction_class] += cost.cycles
+    rows = [HistogramRow(*name, counts[name], cycles[name]) for name in counts]
+    return tuple(sorted(rows, key=lambda row: (-row.cycles, row.mnemonic)))
+
+
+@dataclass(frozen=True)
+class Execution:
+    simulator: Simulator
+    cycles: int
+    """Of the measured region."""
+    background_cycles: int
+    program_cycles: int
+    """Of the whole program."""
+    costs: tuple[InstructionCost, ...]
+    functions: tuple[FunctionRow, ...]
+    edges: tuple[CallEdge, ...]
+    paths: tuple[CallPath, ...]
+    spans: tuple[Span, ...]
+    outputs: Mapping[Place, bytes]
+    stdout: str
+    exit_code: int
+    code_bytes: int
+    static_ram_bytes: int
+    io_bytes: int
+    """The size of the HBS_IO variables, which `static_ram_bytes` leaves out."""
+    peak_stack_bytes: int | None
+    """The deepest word written in the whole run. None for a program without our runtime."""
+
+    @property
+    def instructions(self) -> int:
+        return sum(cost.count for cost in self.costs)
+
+    @property
+    def histogram(self) -> tuple[HistogramRow, ...]:
+        return histogram_of(self.costs)
+
+    @property
+    def classes(self) -> dict[str, int]:
+        return {
+            name: sum(cost.cycles for cost in self.costs if cost.instruction_class == name)
+            for name in CLASSES
+        }
+
+    @property
+    def stalls(self) -> dict[str, int]:
+        """Cycles by cause, the most first. With the instructions they add up to the cycles."""
+        causes: Counter[str] = Counter()
+        for cost in self.costs:
+            causes.update(cost.stalls)
+        return dict(sorted(causes.items(), key=lambda cause: (-cause[1], cause[0])))
+
+    @property
+    def device_cycles(self) -> int:
+        """Cycles with a request on the device's bus, waiting included."""
+        return sum(cost.device for cost in self.costs)
+
+    @property
+    def waiting_cycles(self) -> int:
+        """Cycles that wait for the work of a device or of a unit in the background."""
+        return sum(cost.waiting for cost in self.costs)
