@@ -1,0 +1,196 @@
+"""A standard-cell library: where the default one is, whether one is fit to use, and what its cells are."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from hbslab import cache
+from hbslab.cost import liberty
+from hbslab.cost.liberty import Group, LibertyError
+from hbslab.errors import InputError, ProgramError, ToolError
+from hbslab.tools.process import run_tool
+
+_DEBIAN_PACKAGE = "qflow-tech-osu018"
+_DEBIAN_FILE = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
+_MAX_BYTES = 1 << 30
+_PREFIXES = {"f": 1e-15, "p": 1e-12, "n": 1e-9, "u": 1e-6, "m": 1e-3, "": 1.0}
+
+# Truth tables, with the first input as the lowest bit of the row number.
+BUFFER, INVERTER, NAND2 = 0b10, 0b01, 0b0111
+
+
+@dataclass(frozen=True)
+class Cell:
+    name: str
+    area: float
+    group: Group
+    inputs: Mapping[str, Group]
+    outputs: Mapping[str, Group]
+    flip_flop: Group | None
+
+    @classmethod
+    def of(cls, group: Group) -> "Cell":
+        def pins(direction: str) -> dict[str, Group]:
+            matching = [pin for pin in group.groups("pin") if pin.text("direction") == direction]
+            return {name: pin for pin in matching for name in pin.arguments}
+
+        flip_flop = next(group.groups("ff"), None)
+        return cls(group.name, group.number("area"), group, pins("input"), pins("output"), flip_flop)
+
+    def truth_table(self, output: str) -> int:
+        """Of an output of a combinational cell."""
+        function = self.outputs[output].text("function")
+        rows = ({pin: bool(row >> i & 1) for i, pin in enumerate(self.inputs)} for row in self._rows)
+        return sum(liberty.evaluate(function, values) << row for row, values in enumerate(rows))
+
+    @property
+    def _rows(self) -> range:
+        return range(1 << len(self.inputs))
+
+    def computes(self, inputs: int, truth_table: int) -> bool:
+        if len(self.inputs) != inputs or len(self.outputs) != 1 or self.group.text("dont_use") == "true":
+            return False
+        ((name, pin),) = self.outputs.items()
+        has_state = any(self.group.groups("ff", "latch", "statetable"))
+        if has_state or pin.text("three_state") or not pin.text("function"):
+            return False
+        return self.truth_table(name) == truth_table
+
+    @cached_property
+    def is_buffer(self) -> bool:
+        return self.computes(1, BUFFER)
+
+    def pins_of(self, *attributes: str) -> list[str]:
+        """The inputs that these attributes of the flip-flop name, such as `clocked_on`."""
+        texts = [self.flip_flop.text(attribute) for attribute in attributes] if self.flip_flop else []
+        return [word for word in re.findall(r"\w+", " ".join(texts)) if word in self.inputs]
+
+    @cached_property
+    def data_pins(self) -> Sequence[str]:
+        return self.pins_of("next_state")
+
+
+@dataclass(frozen=True)
+class Library:
+    path: Path
+    group: Group
+    cells: Mapping[str, Cell]
+
+    @property
+    def name(self) -> str:
+        return self.group.name
+
+    def smallest(self, inputs: int, truth_table: int) -> Cell | None:
+        matching = [cell for cell in self.cells.values() if cell.computes(inputs, truth_table)]
+        return min(matching, key=lambda cell: cell.area, default=None)
+
+    def _required(self, inputs: int, truth_table: int, what: str) -> Cell:
+        cell = self.smallest(inputs, truth_table)
+        if cell is None or cell.area <= 0:
+            raise LibertyError(f"it has no {what} with an area")
+        return cell
+
+    @cached_property
+    def nand2(self) -> Cell:
+        """The cell whose area is one gate equivalent."""
+        return self._required(2, NAND2, "two-input NAND")
+
+    @cached_property
+    def inverter(self) -> Cell:
+        return self._required(1, INVERTER, "inverter")
+
+    @cached_property
+    def buffer(self) -> Cell:
+        return self._required(1, BUFFER, "buffer")
+
+    @cached_property
+    def templates(self) -> dict[str, Group]:
+        return {group.name: group for group in self.group.groups("lu_table_template", "power_lut_template")}
+
+    def unit(self, attribute: str, default: str) -> float:
+        """One of the library's units, such as `time_unit`, in seconds, farads, volts or watts."""
+        text = self.group.text(attribute, default)
+        found = re.fullmatch(r"(\d+\.?\d*)\s*([fpnum]?)[sfvw]", text.strip().lower())
+        if not found:
+            raise LibertyError(f"its {attribute} {text!r} is not a known unit")
+        return float(found[1]) * _PREFIXES[found[2]]
+
+    @property
+    def farads(self) -> float:
+        return self.unit("capacitive_load_unit", "1pf")
+
+    def check(self) -> None:
+        """Refuses a library on which synthesis could only fail, or give numbers that mean nothing."""
+        for cell in (self.nand2, self.inverter, self.buffer):
+            arcs = [arc for pin in cell.outputs.values() for arc in pin.groups("timing")]
+            if not any(any(arc.groups("cell_rise")) for arc in arcs):
+                raise LibertyError(f"{cell.name} has no delay tables (cell_rise, cell_fall)")
+        if not any(cell.pins_of("clear", "preset") for cell in self.cells.values()):
+            raise LibertyError("it has no flip-flop with an asynchronous reset, which the core needs")
+        self.unit("time_unit", "1ns")
+        self.unit("capacitive_load_unit", "1pf")
+
+
+def _unpack_debian_package(folder: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        run_tool(["apt-get", "download", _DEBIAN_PACKAGE], cwd=Path(scratch))
+        run_tool(["dpkg-deb", "--extract", *Path(scratch).glob("*.deb"), scratch])
+        shutil.copy(Path(scratch, *_DEBIAN_FILE.parts[1:]), folder)
+
+
+def default_liberty() -> Path:
+    """osu018. Its Debian package depends on a whole design suite, so only the one file is taken from it."""
+    if _DEBIAN_FILE.is_file():
+        return _DEBIAN_FILE
+    try:
+        return cache.entry("liberty", _DEBIAN_PACKAGE, _unpack_debian_package) / _DEBIAN_FILE.name
+    except (ProgramError, ToolError, OSError) as error:
+        raise ToolError(
+            f"cannot fetch the cell library osu018 ({str(error).splitlines()[-1]}); run 'sudo apt-get update',"
+            f" install {_DEBIAN_PACKAGE}, or give your own with --liberty FILE"
+        ) from None
+
+
+def liberty_file(chosen: Path | None) -> Path:
+    """The user's file, if it can be read, or the default."""
+    if chosen is None:
+        return default_liberty()
+    try:
+        if chosen.exists() and not chosen.is_file():
+            raise InputError(f"cannot read the liberty file {chosen}: it is not a regular file")
+        with chosen.open("rb") as file:
+            start = file.read(2)
+    except OSError as error:
+        raise InputError(f"cannot read the liberty file {chosen}: {error.strerror}") from None
+    if start == b"\x1f\x8b":
+        raise InputError(f"cannot use the liberty file {chosen}: it is compressed; gunzip it first")
+    if chosen.stat().st_size > _MAX_BYTES:
+        raise InputError(f"cannot use the liberty file {chosen}: it is larger than 1 GiB")
+    return chosen.absolute()
+
+
+def liberty_text(path: Path) -> str:
+    """The file with plain line ends and no byte-order mark, as the tools need it."""
+    with path.open("rb") as file:
+        wide = file.read(2) in (b"\xff\xfe", b"\xfe\xff")
+    return path.read_text(encoding="utf-16" if wide else "utf-8-sig", errors="replace")
+
+
+@lru_cache(maxsize=2)
+def _load(path: Path, _digest: str) -> Library:
+    try:
+        group = liberty.parse(liberty_text(path))
+        library = Library(path, group, {cell.name: Cell.of(cell) for cell in group.groups("cell")})
+        library.check()
+    except LibertyError as error:
+        raise InputError(f"cannot use the liberty file {path}: {error}") from None
+    return library
+
+
+def load_library(chosen: Path | None = None) -> Library:
+    path = liberty_file(chosen)
+    return _load(path, cache.file_digest(path))

@@ -1,0 +1,182 @@
+"""The recipe that turns a design into standard cells. docs/cost.md explains it.
+
+Yosys makes generic gates and flip-flops. ABC maps the gates, flat but for the round modules, each of which is
+mapped once and copied. The linked netlist is then buffered and sized as a whole.
+"""
+
+import gzip
+import json
+from collections import Counter
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from hbslab import cache, progress
+from hbslab.cost.design import Design
+from hbslab.cost.library import Library, load_library
+from hbslab.cost.netlist import ONE, ZERO, Gate, Netlist, area, input_nets, output_nets
+from hbslab.cost.workshop import LIBERTY, Workshop, workshop, yosys_version
+from hbslab.errors import CheckError
+
+_TO_GENERIC_GATES = (
+    *("opt -nodffe -nosdff", "opt -fast", "wreduce", "peepopt", "opt_clean", "alumacc", "memory -nordff"),
+    *("opt -fast -full", "techmap", "opt -fast -purge"),
+)
+_MAP = ("strash", "&get -n", "&syn2", "&dch", "&nf", "&put")
+_BUFFER_AND_SIZE = ("topo", "buffer -p", "upsize", "dnsize")
+_RECIPE_FILES = ("mapping.py", "netlist.py", "workshop.py")
+
+
+@dataclass(frozen=True)
+class Figures:
+    area: float
+    flip_flop_area: float
+    round_area: float
+    cells: int
+    flip_flops: int
+    rounds: int
+    has_macro: bool
+
+
+@dataclass(frozen=True)
+class Mapped:
+    """A cached netlist."""
+
+    key: str
+    folder: Path
+
+    @property
+    def netlist(self) -> Netlist:
+        return Netlist.from_blif(gzip.decompress((self.folder / "netlist.blif.gz").read_bytes()).decode())
+
+    @property
+    def figures(self) -> Figures:
+        return Figures(**json.loads((self.folder / "figures.json").read_text()))
+
+
+@dataclass(frozen=True)
+class _Generic:
+    """What Yosys leaves: ports, logic as BLIF tables, and the instances of flip-flops and round modules."""
+
+    inputs: list[str]
+    outputs: list[str]
+    tables: list[str]
+    instances: list[Gate]
+
+
+def _elaborate(shop: Workshop, design: Design) -> _Generic:
+    script = [*shop.reading(design), *_TO_GENERIC_GATES]
+    script += ["tee -q -o latches.txt select -list t:$_DLATCH* %co1:+[Q] w:* %i"]
+    script += ["tee -q -o loops.txt scc", f"dfflibmap -liberty {LIBERTY}", "setundef -zero -undriven"]
+    shop.yosys("elaborate", [*script, "opt_clean", "write_blif -noalias generic.blif"], "generic.blif")
+    if latches := shop.read("latches.txt").split():
+        raise CheckError(
+            f"{design.name} has a latch at {latches[0].partition('/')[2]}; assign that signal on every path"
+        )
+    if "Found an SCC" in shop.read("loops.txt"):
+        raise CheckError(f"{design.name} has a combinational loop; Verilator's UNOPTFLAT warning locates it")
+    generic = _Generic([], [], [], [])
+    for line in shop.read("generic.blif").splitlines():
+        if line.startswith(".inputs"):
+            generic.inputs.extend(line.split()[1:])
+        elif line.startswith(".outputs"):
+            generic.outputs.extend(line.split()[1:])
+        elif line.startswith(".subckt"):
+            generic.instances.append(Gate.from_blif(line.split()))
+        elif not line.startswith(("#", ".model", ".end")):
+            generic.tables.append(line)
+    return generic
+
+
+def _run_abc(shop: Workshop, step: str, library: Library, blif: str, commands: tuple[str, ...]) -> Netlist:
+    # ABC sees no flip-flops, so it is told that a small buffer drives each input and each output feeds a gate.
+    load = max(pin.number("capacitance") for pin in library.nand2.inputs.values()) * library.farads * 1e15
+    shop.write("boundary.constr", f"set_driving_cell {library.buffer.name}\nset_load {load:.3f}\n")
+    shop.write(f"{step}-in.blif", blif)
+    script = [f"read_lib -w {LIBERTY}", "read_constr boundary.constr", f"read_blif {step}-in.blif"]
+    shop.abc(step, [*script, *commands, f"write_blif {step}-out.blif"], f"{step}-out.blif")
+    return Netlist.from_blif(shop.read(f"{step}-out.blif"))
+
+
+def _map_and_link(shop: Workshop, generic: _Generic, rounds: dict[str, Netlist], library: Library) -> Netlist:
+    """Maps the logic between the instances, and puts a copy of its netlist in the place of each round."""
+    flip_flops = [gate for gate in generic.instances if gate.cell not in rounds]
+    sources = [*generic.inputs, *output_nets(flip_flops, library)]
+    sinks = [*generic.outputs, *input_nets(flip_flops, library)]
+    copies, aliases = [], {}
+    for number, instance in enumerate(gate for gate in generic.instances if gate.cell in rounds):
+        module, prefix = rounds[instance.cell], f"round{number}/"
+        names = {ZERO: ZERO, ONE: ONE} | {port: instance.pins[port] for port in module.inputs}
+        copies += [gate.renamed(names, prefix) for gate in module.gates]
+        driven = {
+            instance.pins[port]: names.get(net) or prefix + net
+            for port, net in module.outputs.items()
+            if port in instance.pins
+        }
+        aliases |= driven
+        sources += driven
+        sinks += [instance.pins[port] for port in module.inputs]
+
+    given = {*sources, ZERO, ONE}
+    computed = [net for net in dict.fromkeys(sinks) if net not in given]
+    header = [".model logic", " ".join([".inputs", *sources]), " ".join([".outputs", *computed])]
+    logic = _run_abc(shop, "map", library, "\n".join([*header, *generic.tables, ".end", ""]), _MAP)
+    aliases |= {port: net for port, net in logic.outputs.items() if port != net}
+    outputs = {port: port for port in generic.outputs}
+    linked = Netlist(generic.inputs, outputs, [*flip_flops, *logic.gates, *copies])
+    return linked.joined(aliases).without_buffers(library)
+
+
+def _buffer_and_size(shop: Workshop, netlist: Netlist, library: Library) -> Netlist:
+    """Clock and reset stay ideal nets: their trees are the business of layout."""
+    flip_flops, gates = netlist.flip_flops(library), netlist.logic(library)
+    driven = set(output_nets(gates, library))
+    sources = [net for net in dict.fromkeys(input_nets(gates, library)) if net not in driven]
+    sinks = dict.fromkeys([*netlist.outputs.values(), *input_nets(flip_flops, library)])
+    # Fresh names, because ABC would give its own gates' nets the very names that it chose last time.
+    names = {net: f"w{number}" for number, net in enumerate(output_nets(gates, library))}
+    logic = Netlist(sources, {names[net]: names[net] for net in sinks if net in driven})
+    logic.gates = [gate.renamed(names) for gate in gates]
+    sized = _run_abc(shop, "size", library, logic.to_blif(), _BUFFER_AND_SIZE)
+    outputs = {port: names.get(net, net) for port, net in netlist.outputs.items()}
+    whole = Netlist(netlist.inputs, outputs, [*(gate.renamed(names) for gate in flip_flops), *sized.gates])
+    return whole.joined({port: net for port, net in sized.outputs.items() if port != net})
+
+
+def _synthesise(design: Design, liberty: Path, folder: Path) -> None:
+    library = load_library(liberty)
+    with workshop(design.name) as shop, progress.task(f"Mapping {design.name} to {library.name}", 3) as advance:
+        shop.use_library(library)
+        generic = _elaborate(shop, design)
+        advance(1)
+        counts = Counter(gate.cell for gate in generic.instances if gate.cell not in library.cells)
+        if unknown := counts.keys() - design.rounds.keys():
+            raise CheckError(f"{design.name} needs {min(unknown)}, for which {library.name} has no cell")
+        rounds = {name: mapped(design.rounds[name], liberty) for name in counts}
+        linked = _map_and_link(shop, generic, {name: part.netlist for name, part in rounds.items()}, library)
+        advance(2)
+        netlist = _buffer_and_size(shop, linked, library)
+        has_macro = shop.found_macro()
+    flip_flops = netlist.flip_flops(library)
+    figures = Figures(
+        area=area(netlist.gates, library),
+        flip_flop_area=area(flip_flops, library),
+        round_area=sum(count * rounds[name].figures.area for name, count in counts.items()),
+        cells=len(netlist.gates),
+        flip_flops=len(flip_flops),
+        rounds=counts.total(),
+        has_macro=has_macro,
+    )
+    (folder / "figures.json").write_text(json.dumps(asdict(figures)))
+    (folder / "netlist.blif.gz").write_bytes(gzip.compress(netlist.to_blif().encode(), 1, mtime=0))
+
+
+def mapping_key(design: Design, liberty: Path) -> str:
+    recipe = [Path(__file__).with_name(name) for name in _RECIPE_FILES]
+    return cache.key(design.key, cache.file_digest(liberty), recipe, yosys_version())
+
+
+def mapped(design: Design, liberty: Path, *, refresh: bool = False) -> Mapped:
+    """The design's netlist on this library, synthesised unless the cache has it."""
+    key = mapping_key(design, liberty)
+    folder = cache.entry("netlist", key, lambda draft: _synthesise(design, liberty, draft), refresh=refresh)
+    return Mapped(key, folder)

@@ -1,0 +1,151 @@
+"""A flat netlist of library cells, and its forms in BLIF and Verilog."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from hbslab.cost.library import Library
+from hbslab.errors import CheckError
+
+ZERO, ONE = "$false", "$true"
+_ABC_CONSTANTS = {"_const0_": ZERO, "_const1_": ONE}
+
+
+class Gate(NamedTuple):
+    cell: str
+    pins: dict[str, str]
+    """The net on each pin."""
+
+    @classmethod
+    def from_blif(cls, words: list[str]) -> "Gate":
+        """From the words of a .gate or .subckt line."""
+        return cls(words[1], dict(word.split("=", 1) for word in words[2:]))
+
+    def renamed(self, names: Mapping[str, str], prefix: str = "") -> "Gate":
+        """With its nets renamed. Those that `names` lacks get the prefix."""
+        return Gate(self.cell, {pin: names.get(net) or prefix + net for pin, net in self.pins.items()})
+
+
+def blif_lines(text: str) -> Iterator[list[str]]:
+    return (words for line in text.replace("\\\n", " ").splitlines() if (words := line.split()))
+
+
+@dataclass
+class Netlist:
+    inputs: list[str] = field(default_factory=list)
+    outputs: dict[str, str] = field(default_factory=dict)
+    """The net behind each output port, which may be an input or a constant."""
+    gates: list[Gate] = field(default_factory=list)
+
+    @classmethod
+    def from_blif(cls, text: str) -> "Netlist":
+        netlist = cls()
+        aliases = {}
+        for words in blif_lines(text):
+            if words[0] == ".inputs":
+                netlist.inputs += words[1:]
+            elif words[0] == ".outputs":
+                netlist.outputs.update((name, name) for name in words[1:])
+            elif words[0] == ".barbuf":
+                aliases[words[2]] = words[1]
+            elif words[0] == ".gate":
+                gate = Gate.from_blif(words)
+                if gate.cell in _ABC_CONSTANTS:
+                    aliases.update(dict.fromkeys(gate.pins.values(), _ABC_CONSTANTS[gate.cell]))
+                else:
+                    netlist.gates.append(gate)
+        return netlist.joined(aliases)
+
+    def to_blif(self) -> str:
+        lines = [".model netlist", " ".join([".inputs", *self.inputs]), " ".join([".outputs", *self.outputs])]
+        lines += [f".gate {cell} " + " ".join(map("=".join, pins.items())) for cell, pins in self.gates]
+        lines += [f".barbuf {net} {port}" for port, net in self.outputs.items() if net != port]
+        return "\n".join([*lines, ".end", ""])
+
+    def joined(self, aliases: Mapping[str, str]) -> "Netlist":
+        """With each net in `aliases` replaced by the one that drives it."""
+        sources = {}
+        for net, source in aliases.items():
+            for _ in range(len(aliases)):
+                if source not in aliases:
+                    break
+                source = aliases[source]
+            sources[net] = source
+        outputs = {port: sources.get(net, net) for port, net in self.outputs.items()}
+        return Netlist(self.inputs, outputs, [gate.renamed(sources) for gate in self.gates])
+
+    def without_buffers(self, library: Library) -> "Netlist":
+        aliases, gates = {}, []
+        for gate in self.gates:
+            cell = library.cells[gate.cell]
+            if cell.is_buffer:
+                aliases[gate.pins[next(iter(cell.outputs))]] = gate.pins[next(iter(cell.inputs))]
+            else:
+                gates.append(gate)
+        return Netlist(self.inputs, self.outputs, gates).joined(aliases)
+
+    def flip_flops(self, library: Library) -> list[Gate]:
+        return [gate for gate in self.gates if library.cells[gate.cell].flip_flop]
+
+    def logic(self, library: Library) -> list[Gate]:
+        """The combinational gates that reach an output or a flip-flop, each after those that drive it."""
+        drivers = {
+            gate.pins[pin]: gate
+            for gate in self.gates
+            if not library.cells[gate.cell].flip_flop
+            for pin in library.cells[gate.cell].outputs
+            if pin in gate.pins
+        }
+        ends = [*self.outputs.values(), *input_nets(self.flip_flops(library), library)]
+        ordered: list[Gate] = []
+        finished: dict[int, bool] = {}
+        stack = [(net, False) for net in reversed(ends)]
+        while stack:
+            net, returning = stack.pop()
+            gate = drivers.get(net)
+            if gate is None or finished.get(id(gate)):
+                continue
+            if returning:
+                ordered.append(gate)
+            elif id(gate) in finished:
+                raise CheckError("the design has a combinational loop through its round logic")
+            else:
+                stack.append((net, True))
+                stack += [(gate.pins[pin], False) for pin in library.cells[gate.cell].inputs]
+            finished[id(gate)] = returning
+        return ordered
+
+    def to_verilog(self, module: str) -> str:
+        """Structural Verilog with one-bit ports. Gate i is the instance `gi`."""
+        ports = {port: verilog_name(port) for port in [*self.inputs, *self.outputs]}
+        names = {ZERO: "1'b0", ONE: "1'b1"} | {port: ports[port] for port in self.inputs}
+        nets = dict.fromkeys(net for gate in self.gates for net in gate.pins.values())
+        wires = {net: f"n{number}" for number, net in enumerate(nets) if net not in names}
+        names |= wires
+        lines = [f"module {module} (", ",\n".join(f"  {name}" for name in ports.values()), ");"]
+        lines += [f"  input {ports[port]};" for port in self.inputs]
+        lines += [f"  output {ports[port]};" for port in self.outputs]
+        lines += [f"  wire {wire};" for wire in wires.values()]
+        for number, (cell, pins) in enumerate(self.gates):
+            connections = ", ".join(f".{pin}({names[net]})" for pin, net in pins.items())
+            lines.append(f"  {cell} g{number} ({connections});")
+        lines += [f"  assign {ports[port]} = {names[net]};" for port, net in self.outputs.items()]
+        return "\n".join([*lines, "endmodule", ""])
+
+
+def verilog_name(port: str) -> str:
+    """`data_o[3]` as data_o_3."""
+    return re.sub(r"\W", "_", port.removesuffix("]"))
+
+
+def input_nets(gates: Iterable[Gate], library: Library) -> list[str]:
+    return [net for cell, pins in gates for pin, net in pins.items() if pin in library.cells[cell].inputs]
+
+
+def output_nets(gates: Iterable[Gate], library: Library) -> list[str]:
+    return [net for cell, pins in gates for pin, net in pins.items() if pin in library.cells[cell].outputs]
+
+
+def area(gates: Iterable[Gate], library: Library) -> float:
+    return sum(library.cells[gate.cell].area for gate in gates)

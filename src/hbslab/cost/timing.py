@@ -1,0 +1,71 @@
+"""The clock period of a netlist, and where its critical path runs, by OpenSTA."""
+
+import json
+import re
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from hbslab import cache, progress
+from hbslab.cost.library import Library, load_library
+from hbslab.cost.mapping import Mapped
+from hbslab.cost.netlist import Netlist, output_nets, verilog_name
+from hbslab.cost.workshop import LIBERTY, SynthesisError, sta_version, workshop
+
+CLOCK, RESET = "clk_i", "rst_ni"
+_TRIAL_PERIOD = 100
+
+
+@dataclass(frozen=True)
+class CriticalPath:
+    period_ns: float
+    """From the clock edge to the end of the set-up time."""
+    start: str
+    end: str
+    gates: int
+    report: str
+    """OpenSTA's own, gate by gate."""
+
+
+def opening(netlist: Netlist, library: Library, period: float) -> list[str]:
+    """The commands that load netlist.v with an ideal clock and reset, and memories that take no time."""
+    data_inputs = " ".join(verilog_name(port) for port in netlist.inputs if port not in (CLOCK, RESET))
+    return [
+        f"read_liberty {LIBERTY}",
+        "read_verilog netlist.v",
+        "link_design netlist",
+        f"create_clock -name clock -period {period} [get_ports {CLOCK}]",
+        f"set_input_delay -clock clock 0 [get_ports {{{data_inputs}}}]",
+        f"set_driving_cell -lib_cell {library.buffer.name} [get_ports {{{data_inputs}}}]",
+        "set_output_delay -clock clock 0 [all_outputs]",
+    ]
+
+
+def _analyse(subject: str, netlist: Netlist, library: Library) -> CriticalPath:
+    def register_or_port(name: str) -> str:
+        if instance := re.fullmatch(r"g(\d+)", name):
+            return output_nets([netlist.gates[int(instance[1])]], library)[0]
+        return "port " + next(p for p in [*netlist.inputs, *netlist.outputs] if verilog_name(p) == name)
+
+    with workshop(subject) as shop, progress.task(f"Timing {subject}"):
+        shop.use_library(library)
+        shop.write("netlist.v", netlist.to_verilog("netlist"))
+        request = "report_checks -path_delay max -path_group clock -digits 4 > path.txt"
+        shop.sta("timing", [*opening(netlist, library, _TRIAL_PERIOD), request], "path.txt")
+        report = shop.read("path.txt")
+        found = re.search(r"Startpoint: (\S+).*?Endpoint: (\S+).*?(-?[\d.]+)\s+slack", report, re.DOTALL)
+        if not found:
+            raise SynthesisError(f"OpenSTA found no path in {subject} (log: {shop.folder / 'timing.log'})")
+    period = (_TRIAL_PERIOD - float(found[3])) * library.unit("time_unit", "1ns") * 1e9
+    on_path = {int(number) for number in re.findall(r" g(\d+)/", report)}
+    gates = sum(not library.cells[netlist.gates[number].cell].flip_flop for number in on_path)
+    return CriticalPath(round(period, 3), register_or_port(found[1]), register_or_port(found[2]), gates, report)
+
+
+def critical_path(subject: str, design: Mapped, liberty: Path, *, refresh: bool = False) -> CriticalPath:
+    def produce(folder: Path) -> None:
+        path = _analyse(subject, design.netlist, load_library(liberty))
+        (folder / "path.json").write_text(json.dumps(asdict(path)))
+
+    key = cache.key(design.key, Path(__file__), sta_version())
+    folder = cache.entry("timing", key, produce, refresh=refresh)
+    return CriticalPath(**json.loads((folder / "path.json").read_text()))
