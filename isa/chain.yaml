@@ -1,0 +1,247 @@
+format: 1
+name: chain
+summary: Whole hash chains and tree nodes, formatted in hardware, for XMSS and SLH-DSA.
+description: |
+  One instruction set with a Keccak or an Ascon sponge behind it. The unit holds these parts:
+
+  | Number | Part | Bytes | Holds |
+  |---|---|---|---|
+  | 0 | value | 32 | The current node, in its first n bytes. On Keccak it is the start of the sponge |
+  | 1 | seed | 32 | The public seed, in its first n bytes |
+  | 2 | secret | 32 | The secret seed, in its first n bytes |
+  | 3 | address | 32 | ADRS, in the byte order in which it is hashed |
+  | 4 | sponge | 200 or 40 | The permutation's lanes, each little-endian |
+
+  The mode register has these fields. Its other bits are 0.
+
+  | Bits | Field | Values |
+  |---|---|---|
+  | 1:0 | hash | Keccak: SHAKE128, SHAKE256, TurboSHAKE128, TurboSHAKE256. Ascon: Xof, Xofa, Hash, XOF128 |
+  | 3:2 | size | 0: n = 32. 1: n = 24 (Keccak only). 2: n = 16 (SLH-DSA only) |
+  | 4 | scheme | 0: SLH-DSA (FIPS 205). 1: XMSS (RFC 8391, with SP 800-208's key derivation) |
+  | 13:8 | position | Words of the current block that have been absorbed or squeezed, at most the rate |
+
+  `chain.walk`, `chain.grow` and `chain.node` use the sponge, so they end a hash in progress. They leave the
+  address as it is: the hash address and XMSS's keyAndMask are set in a copy of it.
+instructions:
+  - mnemonic: chain.mode
+    summary: Swap the mode register
+    description: |
+      Writes the old mode to rd and takes the new one from rs1. A mode that the unit lacks traps, and so does a
+      hash whose number of rounds `rounds` does not divide.
+    class: other
+    opcode: custom-2
+    fixed: {funct3: 0}
+    operands: [rd, rs1]
+    require:
+      - "rs1 >> 14 == 0 and bits(rs1, 7, 5) == 0"
+      - "bits(rs1, 3, 2) != 3 and bits(rs1, 4, 2) != 6 and not (ascon and bits(rs1, 3, 2) == 1)"
+      - "bits(rs1, 13, 8) <= (2 if ascon else 34 if bits(rs1, 0, 0) else 42)"
+      - "(8 % rounds == 0 or bits(rs1, 1, 0) != 1) if ascon else (12 % rounds == 0 or bits(rs1, 1, 1) == 0)"
+
+  - mnemonic: chain.ld
+    summary: Load a part from memory
+    description: Copies rs2 bytes, a multiple of 4, from address rs1 to the start of a part.
+    class: load
+    opcode: custom-2
+    fixed: {funct3: 1}
+    operands: [{name: part, bits: "27:25", max: 4}, rs1, rs2]
+    require: &fits_part ["bits(rs2, 1, 0) == 0", "rs2 <= (32 if part != 4 else 40 if ascon else 200)"]
+    memory: [{access: read, address: rs1, bytes: rs2}]
+    latency: "ceil(8 * rs2, mem) + 1"
+
+  - mnemonic: chain.st
+    summary: Store a part to memory
+    description: Copies the first rs2 bytes of a part, a multiple of 4, to address rs1.
+    class: store
+    opcode: custom-2
+    fixed: {funct3: 2}
+    operands: [{name: part, bits: "27:25", max: 4}, rs1, rs2]
+    require: *fits_part
+    memory: [{access: write, address: rs1, bytes: rs2}]
+    latency: "max(1, ceil(8 * rs2, mem))"
+
+  - mnemonic: chain.adr
+    summary: Set one word of the address
+    description: Writes rs1, big-endian, to bytes 4 * word to 4 * word + 3 of the address.
+    class: other
+    opcode: custom-2
+    fixed: {funct3: 3}
+    operands: [{name: word, bits: "27:25"}, rs1]
+
+  - mnemonic: chain.walk
+    summary: Advance the value along its chain
+    description: |
+      Applies steps rs1 to rs2 - 1 to the value, each with its number as the hash address. An XMSS step derives a
+      key and a mask, then applies F. An SLH-DSA step is F; if the low byte of the address's type is not 0
+      (WOTS_HASH), the address is taken for a FORS leaf's and keeps its index.
+    class: permutation
+    opcode: custom-2
+    fixed: {funct3: 4, funct7: 0}
+    operands: [rs1, rs2]
+    require: ["(rs1 | rs2) >> 8 == 0", "bits(rs1, 7, 0) <= bits(rs2, 7, 0)"]
+    latency: "max(1, unit.walk_rounds(rs2 - rs1) // rounds)"
+
+  - mnemonic: chain.grow
+    summary: Derive a chain's secret and advance it
+    description: |
+      Sets the value to the secret of the addressed chain, then applies steps 0 to rs2 - 1 as `chain.walk` does.
+      XMSS derives it with PRF_keygen, and SLH-DSA with PRF and WOTS_PRF or FORS_PRF in the type's low byte. So at
+      a FORS address, rs2 = 0 gives the secret and rs2 = 1 the leaf.
+    class: permutation
+    opcode: custom-2
+    fixed: {funct3: 4, funct7: 1}
+    operands: [rs2]
+    require: ["rs2 >> 8 == 0"]
+    latency: "unit.grow_rounds(rs2) // rounds"
+
+  - mnemonic: chain.node
+    summary: Hash the value and its sibling into their parent
+    description: |
+      Reads the n-byte sibling at address rs1 and sets the value to the parent: H in SLH-DSA, RAND_HASH in XMSS.
+      The value is the left child if rs2 is even, and the right child if it is odd.
+    class: permutation
+    opcode: custom-2
+    fixed: {funct3: 5}
+    operands: [rs1, rs2]
+    memory: [{access: read, address: rs1}]
+    latency: "ceil(8 * unit.n, mem) + 1 + unit.node_rounds // rounds"
+
+  - mnemonic: chain.compress
+    summary: Hash the seed, the address and a run of nodes
+    description: |
+      Starts a hash, absorbs the seed, the address and the rs2 bytes at address rs1, and pads: SLH-DSA's T_l.
+      `chain.squeeze` fetches the result.
+    class: permutation
+    opcode: custom-2
+    fixed: {funct3: 6, funct7: 2}
+    operands: [rs1, rs2]
+    require: ["rs2 >> 12 == 0"]
+    memory: [{access: read, address: rs1, bytes: "4 * ceil(rs2, 4)"}]
+    latency: >-
+      max(1, unit.header_rounds // rounds)
+      + unit.beats(unit.header_end, rs2 // 4 + 1) + unit.blocks(unit.header_end, rs2 // 4 + 1)
+      + (unit.stream_rounds(unit.header_end, rs2 // 4 + 1) + unit.full_rounds) // rounds
+
+  - mnemonic: chain.init
+    summary: Start a general hash
+    description: Sets the sponge to the hash's initial state and the position to 0.
+    class: other
+    opcode: custom-2
+    fixed: {funct3: 7, funct7: 0}
+    operands: []
+
+  - mnemonic: chain.absorb
+    summary: Absorb bytes from memory
+    description: |
+      Absorbs the rs2 bytes at address rs1, permuting whenever a word finds the block full. With `last` it then pads
+      and permutes; without, rs2 must be a multiple of 4.
+    class: permutation
+    opcode: custom-2
+    fixed: {funct3: 6, "31:26": 0}
+    operands: [rs1, rs2, {name: last, bits: "25:25"}]
+    require: ["rs2 >> 12 == 0", "last or bits(rs2, 1, 0) == 0"]
+    memory: [{access: read, address: rs1, bytes: "4 * ceil(rs2, 4)"}]
+    latency: >-
+      max(1, unit.beats(unit.position, rs2 // 4 + last) + unit.blocks(unit.position, rs2 // 4 + last)
+      + (unit.stream_rounds(unit.position, rs2 // 4 + last) + last * unit.full_rounds) // rounds)
+
+  - mnemonic: chain.squeeze
+    summary: Squeeze bytes to memory
+    description: |
+      Writes the next rs2 bytes of output, a multiple of 4, to address rs1, permuting whenever a word finds the
+      block used up.
+    class: store
+    opcode: custom-2
+    fixed: {funct3: 6, funct7: 4}
+    operands: [rs1, rs2]
+    require: ["rs2 >> 12 == 0", "bits(rs2, 1, 0) == 0"]
+    memory: [{access: write, address: rs1, bytes: rs2}]
+    latency: "max(1, unit.beats(unit.position, rs2 // 4) + unit.stream_rounds(unit.position, rs2 // 4) // rounds)"
+
+  - mnemonic: chain.permute
+    summary: Permute the sponge
+    description: Applies the hash's full permutation to the sponge and sets the position to 0.
+    class: permutation
+    opcode: custom-2
+    fixed: {funct3: 7, funct7: 1}
+    operands: []
+    latency: "unit.full_rounds // rounds"
+
+variants:
+  - name: keccak-chain
+    summary: Whole chains and tree nodes on Keccak, formatted in hardware.
+    march: rv32imc
+    instructions: &all
+      - chain.mode
+      - chain.ld
+      - chain.st
+      - chain.adr
+      - chain.walk
+      - chain.grow
+      - chain.node
+      - chain.compress
+      - chain.init
+      - chain.absorb
+      - chain.squeeze
+      - chain.permute
+    knobs:
+      rounds: {values: [1, 2, 3, 4, 6, 8, 12, 24], default: 1, summary: Rounds per cycle}
+      mem: &mem {values: [32, 64, 128, 256], default: 64, summary: Width of the memory port in bits}
+      units: {values: [1, 2, 3], default: 1, summary: Permutation units; the second makes XMSS's masks and the third its keys}
+    constants: {ascon: 0}
+    state:
+      - {name: sponge, words: 50, summary: The Keccak state; its first 8 words are the value}
+      - &seed {name: seed, words: 8, summary: The public seed}
+      - &secret {name: secret, words: 8, summary: The secret seed}
+      - &address {name: address, words: 8, summary: ADRS}
+      - &mode {name: mode, words: 1, summary: "Hash, size, scheme and position"}
+    behaviour: {header: ../spike-ext/chain/keccak_chain_unit.h, class: "hbs::KeccakChainUnit"}
+    rtl:
+      module: hbs_chain_unit
+      sources:
+        - ../rtl/chain/hbs_chain_pkg.sv
+        - ../rtl/keccak/hbs_keccak_round.sv
+        - ../rtl/keccak/hbs_keccak_rounds.sv
+        - ../rtl/chain/hbs_chain_keccak_prf.sv
+        - ../rtl/chain/hbs_chain_keccak.sv
+        - ../rtl/chain/hbs_chain_format.sv
+        - ../rtl/chain/hbs_chain_sequencer.sv
+        - ../rtl/chain/hbs_chain_mover.sv
+        - ../rtl/chain/hbs_chain_unit.sv
+      ports: [instruction, result, memory, state]
+    hashes: [shake128, shake256, turboshake128, turboshake256]
+    covers: {xmss: {n: [24, 32]}, slh: {n: [16, 24, 32]}}
+    backend: {folder: ../kernels/backends/chain}
+
+  - name: ascon-chain
+    summary: Whole chains and tree nodes on Ascon, formatted in hardware.
+    march: rv32imc
+    instructions: *all
+    knobs:
+      rounds: {values: [1, 2, 3, 4, 6, 12], default: 1, summary: Rounds per cycle}
+      mem: *mem
+    constants: {ascon: 1, units: 1}
+    state:
+      - {name: sponge, words: 10, summary: The Ascon state}
+      - {name: value, words: 8, summary: The current node}
+      - *seed
+      - *secret
+      - *address
+      - *mode
+    behaviour: {header: ../spike-ext/chain/ascon_chain_unit.h, class: "hbs::AsconChainUnit"}
+    rtl:
+      module: hbs_chain_unit
+      sources:
+        - ../rtl/chain/hbs_chain_pkg.sv
+        - ../rtl/ascon/hbs_ascon_round.sv
+        - ../rtl/ascon/hbs_ascon_rounds.sv
+        - ../rtl/chain/hbs_chain_ascon.sv
+        - ../rtl/chain/hbs_chain_format.sv
+        - ../rtl/chain/hbs_chain_sequencer.sv
+        - ../rtl/chain/hbs_chain_mover.sv
+        - ../rtl/chain/hbs_chain_unit.sv
+      ports: [instruction, result, memory, state]
+    hashes: [ascon-xof, ascon-xofa, ascon-hash, ascon-xof128]
+    covers: {xmss: {n: [32]}, slh: {n: [16]}}
+    backend: {folder: ../kernels/backends/chain}

@@ -1,0 +1,62 @@
+/* The chain unit as C sees it: its parts, its mode register and its context. Needs nothing else of the
+ * kernels. */
+#ifndef HBS_CHAIN_H
+#define HBS_CHAIN_H
+
+#include <hbs_intrinsics.h>
+#include <hbs_variant.h>
+#include <stdint.h>
+
+/* The first operand of chain.ld and chain.st. */
+enum { HBS_CHAIN_VALUE, HBS_CHAIN_SEED, HBS_CHAIN_SECRET, HBS_CHAIN_ADDRESS, HBS_CHAIN_SPONGE };
+
+#define HBS_CHAIN_LANES (HBS_KNOB_ASCON ? 5 : 25)
+
+/* A mode is the OR of a hash, a size, a scheme and a position. */
+enum { HBS_CHAIN_SHAKE128, HBS_CHAIN_SHAKE256, HBS_CHAIN_TURBOSHAKE128, HBS_CHAIN_TURBOSHAKE256 };
+enum { HBS_CHAIN_ASCON_XOF, HBS_CHAIN_ASCON_XOFA, HBS_CHAIN_ASCON_HASH, HBS_CHAIN_ASCON_XOF128 };
+#define HBS_CHAIN_SIZE(n) ((32 - (n)) / 8 << 2)
+enum { HBS_CHAIN_SLH = 0, HBS_CHAIN_XMSS = 1 << 4 };
+#define HBS_CHAIN_POSITION(words) ((words) << 8)
+
+/* Everything that the unit holds between two instructions. It may be secret. */
+typedef struct {
+  uint64_t sponge[HBS_CHAIN_LANES];
+#if HBS_KNOB_ASCON
+  uint32_t value[8];
+#endif
+  uint32_t seed[8], secret[8], address[8];
+  uint32_t mode;
+} hbs_chain_context;
+
+/* Leaves the unit as it was, even in the middle of a hash. */
+static inline void hbs_chain_save(hbs_chain_context *context) {
+  hbs_chain_st(HBS_CHAIN_SPONGE, context->sponge, sizeof context->sponge);
+#if HBS_KNOB_ASCON
+  hbs_chain_st(HBS_CHAIN_VALUE, context->value, sizeof context->value);
+#endif
+  hbs_chain_st(HBS_CHAIN_SEED, context->seed, sizeof context->seed);
+  hbs_chain_st(HBS_CHAIN_SECRET, context->secret, sizeof context->secret);
+  hbs_chain_st(HBS_CHAIN_ADDRESS, context->address, sizeof context->address);
+  context->mode = hbs_chain_mode(0);
+  (void)hbs_chain_mode(context->mode);
+}
+
+static inline void hbs_chain_restore(const hbs_chain_context *context) {
+  hbs_chain_ld(HBS_CHAIN_SPONGE, context->sponge, sizeof context->sponge);
+#if HBS_KNOB_ASCON
+  hbs_chain_ld(HBS_CHAIN_VALUE, context->value, sizeof context->value);
+#endif
+  hbs_chain_ld(HBS_CHAIN_SEED, context->seed, sizeof context->seed);
+  hbs_chain_ld(HBS_CHAIN_SECRET, context->secret, sizeof context->secret);
+  hbs_chain_ld(HBS_CHAIN_ADDRESS, context->address, sizeof context->address);
+  (void)hbs_chain_mode(context->mode);
+}
+
+/* Sets all of the unit's state to zero. */
+static inline void hbs_chain_wipe(void) {
+  static const hbs_chain_context zero;
+  hbs_chain_restore(&zero);
+}
+
+#endif

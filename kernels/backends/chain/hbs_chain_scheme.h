@@ -1,0 +1,174 @@
+/* Chains and trees on the chain unit, for both schemes. Included by hbs_backend.h.
+ *
+ * Each function loads the address once and then sets single words of it in the unit, so the copy in memory
+ * keeps whatever its scratch fields held. */
+#ifndef HBS_CHAIN_SCHEME_H
+#define HBS_CHAIN_SCHEME_H
+
+HBS_INLINE void hbs_chain_put_address(const hbs_adrs *adrs) {
+  hbs_chain_ld(HBS_CHAIN_ADDRESS, adrs, sizeof *adrs);
+}
+HBS_INLINE void hbs_chain_put(const hbs_node *node) { hbs_chain_ld(HBS_CHAIN_VALUE, node, HBS_N); }
+HBS_INLINE void hbs_chain_get(hbs_node *node) { hbs_chain_st(HBS_CHAIN_VALUE, node, HBS_N); }
+
+#define HBS_OWN_SEEDS
+HBS_INLINE void hbs_seeds_load(const hbs_ctx *ctx) {
+  (void)hbs_chain_mode(HBS_CHAIN_MODE);
+  hbs_chain_ld(HBS_CHAIN_SEED, ctx->pub_seed, HBS_N);
+  if (ctx->sk_seed) hbs_chain_ld(HBS_CHAIN_SECRET, ctx->sk_seed, HBS_N);
+}
+
+HBS_INLINE void hbs_seeds_unload(const hbs_ctx *ctx) {
+  static const hbs_node zero;
+  if (!ctx->sk_seed) return;
+  hbs_chain_ld(HBS_CHAIN_SECRET, &zero, HBS_N);
+  hbs_chain_init();
+  if (HBS_KNOB_ASCON) hbs_chain_put(&zero);
+}
+
+/* Through the unit, a copy takes three cycles and two for each beat; the core takes two for each word. */
+#if 3 + 2 * ((8 * HBS_N + HBS_KNOB_MEM - 1) / HBS_KNOB_MEM) < 2 * HBS_N_WORDS
+#define HBS_OWN_NODE_COPY
+HBS_INLINE void hbs_node_copy(hbs_node *out, const hbs_node *in) {
+  hbs_chain_put(in);
+  hbs_chain_get(out);
+}
+#endif
+
+/* ---- Chains */
+
+#define HBS_OWN_CHAIN
+HBS_INLINE void hbs_chain(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, const hbs_node *in,
+                          unsigned start, unsigned steps) {
+  (void)ctx;
+  hbs_chain_put_address(adrs);
+  hbs_chain_put(in);
+  hbs_chain_walk(start, start + steps);
+  hbs_chain_get(out);
+}
+
+#define HBS_OWN_CHAIN_FROM_SECRET
+HBS_INLINE void hbs_chain_from_secret(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, unsigned steps) {
+  (void)ctx;
+  hbs_chain_put_address(adrs);
+  hbs_chain_grow(steps);
+  hbs_chain_get(out);
+}
+
+#define HBS_OWN_CHAINS_KEYGEN
+static inline void hbs_chains_keygen(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node out[HBS_LEN]) {
+  (void)ctx;
+  hbs_chain_put_address(adrs);
+  for (unsigned i = 0; i < HBS_LEN; i++) {
+    hbs_chain_adr(HBS_ADRS_CHAIN, i);
+    hbs_chain_grow(HBS_W - 1);
+    hbs_chain_get(&out[i]);
+  }
+}
+
+#define HBS_OWN_CHAINS_SIGN
+static inline void hbs_chains_sign(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node out[HBS_LEN],
+                                   const hbs_digits *digits) {
+  (void)ctx;
+  hbs_chain_put_address(adrs);
+  for (unsigned i = 0; i < HBS_LEN; i++) {
+    const unsigned digit = digits->at[i];
+    hbs_chain_adr(HBS_ADRS_CHAIN, i);
+    hbs_chain_grow(digit);
+    hbs_chain_get(&out[i]);
+  }
+}
+
+#define HBS_OWN_CHAINS_VERIFY
+static inline void hbs_chains_verify(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node out[HBS_LEN],
+                                     const hbs_node signature[HBS_LEN], const hbs_digits *digits) {
+  (void)ctx;
+  hbs_chain_put_address(adrs);
+  for (unsigned i = 0; i < HBS_LEN; i++) {
+    const unsigned digit = digits->at[i];
+    hbs_chain_adr(HBS_ADRS_CHAIN, i);
+    hbs_chain_put(&signature[i]);
+    hbs_chain_walk(digit, HBS_W - 1);
+    hbs_chain_get(&out[i]);
+  }
+}
+
+/* ---- Trees */
+
+HBS_INLINE void hbs_chain_parent(hbs_node *out, const hbs_node *left, const hbs_node *right) {
+  hbs_chain_put(left);
+  hbs_chain_node(right, 0);
+  hbs_chain_get(out);
+}
+
+#define HBS_OWN_TREE_NODE
+HBS_INLINE void hbs_tree_node(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, const hbs_node *left,
+                              const hbs_node *right) {
+  (void)ctx;
+  hbs_chain_put_address(adrs);
+  hbs_chain_parent(out, left, right);
+}
+
+#define HBS_OWN_TREE_LEVEL
+static inline void hbs_tree_level(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, const hbs_node *in,
+                                  unsigned height, uint32_t first, unsigned count) {
+  (void)ctx;
+  hbs_chain_put_address(adrs);
+  hbs_chain_adr(HBS_ADRS_HEIGHT, height - HBS_IS_XMSS);
+  for (unsigned i = 0; i < count; i++) {
+    hbs_chain_adr(HBS_ADRS_INDEX, first + i);
+    hbs_chain_parent(&out[i], &in[2 * i], &in[2 * i + 1]);
+  }
+}
+
+#define HBS_OWN_TREE_CLIMB
+static inline void hbs_tree_climb(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *node, uint32_t index,
+                                  const hbs_node *path, unsigned height) {
+  (void)ctx;
+  hbs_chain_put_address(adrs);
+  hbs_chain_put(node);
+  for (unsigned level = 0; level < height; level++, index >>= 1) {
+    hbs_chain_adr(HBS_ADRS_HEIGHT, level + HBS_IS_SLH);
+    hbs_chain_adr(HBS_ADRS_INDEX, index >> 1);
+    hbs_chain_node(&path[level], index);
+  }
+  hbs_chain_get(node);
+}
+
+#if HBS_IS_SLH
+
+#define HBS_OWN_SLH_T
+HBS_INLINE void hbs_slh_t(const hbs_ctx *ctx, const hbs_adrs *adrs, hbs_node *out, const hbs_node *in,
+                          unsigned count) {
+  _Static_assert(HBS_LEN * HBS_N <= HBS_CHAIN_MAX_BYTES && HBS_FORS_K * HBS_N <= HBS_CHAIN_MAX_BYTES,
+                 "a public key is too long for chain.compress; use the variant keccak or ascon");
+  (void)ctx;
+  hbs_chain_put_address(adrs);
+  hbs_chain_compress(in, count * HBS_N);
+  hbs_chain_squeeze(out, HBS_N);
+}
+
+#define HBS_OWN_SLH_F
+HBS_INLINE void hbs_slh_f(const hbs_ctx *ctx, const hbs_adrs *adrs, hbs_node *out, const hbs_node *in) {
+  hbs_slh_t(ctx, adrs, out, in, 1);
+}
+
+#define HBS_OWN_FORS_LEAF
+HBS_INLINE void hbs_fors_leaf(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out) {
+  hbs_chain_from_secret(ctx, adrs, out, 1);
+}
+
+#define HBS_OWN_FORS_LEAVES
+static inline void hbs_fors_leaves(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, uint32_t first,
+                                   unsigned count) {
+  (void)ctx;
+  hbs_chain_put_address(adrs);
+  for (unsigned i = 0; i < count; i++) {
+    hbs_chain_adr(HBS_ADRS_INDEX, first + i);
+    hbs_chain_grow(1);
+    hbs_chain_get(&out[i]);
+  }
+}
+
+#endif
+#endif

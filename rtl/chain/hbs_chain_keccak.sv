@@ -1,0 +1,76 @@
+// The chain unit's Keccak engine. Every keyed input fits one block, which enters the first round in place of the
+// state: a job takes the cycles of one permutation and no more. Header and Init only load, in one cycle.
+module hbs_chain_keccak
+  import hbs_chain_pkg::*;
+#(
+    parameter  int unsigned Rounds = 1,
+    parameter  int unsigned Mem    = 64,
+    localparam int unsigned Words  = Mem / 32
+) (
+    input logic clk_i,
+
+    input  logic [1:0] hash_i,
+    input  work_t      work_i,
+    input  job_e       job_i,
+    input  block_t     block_i,
+    input  logic       first_i,  // no work is under way
+    output logic       done_o,
+    output logic [4:0] step_o,
+
+    input  logic [5:0]             beat_i,
+    input  logic [Words-1:0]       write_i,
+    input  logic [Words-1:0][31:0] data_i,
+    output logic [Words-1:0][31:0] data_o,
+
+    output logic [49:0][31:0] state_o
+);
+  localparam int unsigned Beats = (50 + Words - 1) / Words;
+  localparam int unsigned BeatBits = $clog2(Beats);
+  localparam int unsigned Shake128End = 8 * 168 - 1, Shake256End = 8 * 136 - 1;
+
+  logic [49:0][31:0] state_q;
+  logic [1599:0] round_in, round_out;
+  logic [4:0] step_q;
+  logic load_only, hashing, load, pad;
+
+  assign load_only = job_i inside {JobHeader, JobInit};
+  assign hashing = work_i.job && !load_only && job_i != JobWait;
+  assign load = first_i && work_i.job && job_i != JobWait;
+  assign pad = first_i && (hashing || (work_i.permute && work_i.pad));
+
+  assign step_o = !first_i ? step_q : hash_i[1] ? 5'(12 / Rounds) : '0;
+  assign done_o = (work_i.job && load_only) || ((work_i.job || work_i.permute) && step_o == 5'(24 / Rounds - 1));
+
+  always_comb begin
+    round_in = load ? 1600'(block_i) : state_q;
+    round_in[Shake128End] ^= pad && !hash_i[0];
+    round_in[Shake256End] ^= pad && hash_i[0];
+  end
+
+  hbs_keccak_rounds #(
+      .Rounds(Rounds)
+  ) u_rounds (
+      .state_i(round_in),
+      .step_i (step_o),
+      .state_o(round_out)
+  );
+
+  // Holding the state and loading a block both go through round_in, which saves a multiplexer on every bit.
+  always_ff @(posedge clk_i) begin
+    step_q  <= step_o + 5'd1;
+    state_q <= hashing || work_i.permute ? round_out : round_in;
+    if (write_i != '0) begin
+      for (int unsigned word = 0; word < 50; word++) begin
+        if (beat_i == 6'(word / Words) && write_i[word%Words]) state_q[word] <= data_i[word%Words];
+      end
+    end
+  end
+
+  logic [2**BeatBits-1:0][Mem-1:0] beats;
+  assign beats = $bits(beats)'(state_q);
+  assign data_o = beats[beat_i[BeatBits-1:0]];
+  assign state_o = state_q;
+
+  logic unused_full;
+  assign unused_full = work_i.full;
+endmodule

@@ -1,0 +1,64 @@
+// Types that the modules of the chain unit share. isa/chain.yaml defines the mode register and the parts.
+package hbs_chain_pkg;
+  // A seed, an address or a node, with its first byte lowest.
+  typedef logic [255:0] slot_t;
+
+  // Four slots and a lane of padding: the longest keyed input.
+  typedef logic [16:0][63:0] block_t;
+
+  typedef enum logic [1:0] {
+    Size32,
+    Size24,
+    Size16
+  } size_e;
+
+  typedef struct packed {
+    logic xmss;
+    size_e size;
+    logic [1:0] hash;
+  } mode_t;
+
+  typedef enum logic [2:0] {
+    PartValue,
+    PartSeed,
+    PartSecret,
+    PartAddress,
+    PartSponge,
+    PartRate     // no instruction names it: the sponge in the order of the hash's input and output
+  } part_e;
+
+  // The keyed instructions are sequences of jobs. A job that hashes leaves its result in the value.
+  typedef enum logic [2:0] {
+    JobFinal,      // F or H
+    JobKey,        // XMSS: the key of F or H
+    JobMaskLeft,   // XMSS: the mask of F's input, or of H's left input
+    JobMaskRight,  // XMSS: the mask of H's right input
+    JobDerive,     // a chain's secret
+    JobWait,       // lets the other units make the first key and mask
+    JobHeader,     // starts a hash with the seed and the address, and leaves it open
+    JobInit        // starts an empty hash
+  } job_e;
+
+  // What an engine is asked for. It holds until the engine is done.
+  typedef struct packed {
+    logic job;      // the sequencer's job
+    logic permute;  // a permutation of the sponge as it stands,
+    logic full;     // with all its rounds,
+    logic pad;      // at the end of the input
+  } work_t;
+
+  // The byte that opens an XMSS hash's input says which function it is (RFC 8391, 5.1; SP 800-208, 5).
+  localparam logic [7:0] XmssF = 0, XmssH = 1, XmssPrf = 3, XmssPrfKeygen = 4;
+
+  function automatic logic [3:0] node_words(size_e size);
+    return size == Size32 ? 8 : size == Size24 ? 6 : 4;
+  endfunction
+
+  // An XMSS address with its keyAndMask set and, in a chain, its hash address. The words are big-endian.
+  function automatic slot_t xmss_address(slot_t address, logic node, logic [7:0] step, logic [1:0] key_and_mask);
+    slot_t result = address;
+    if (!node) result[32*6+:32] = {step, 24'b0};
+    result[32*7+:32] = {8'(key_and_mask), 24'b0};
+    return result;
+  endfunction
+endpackage

@@ -1,0 +1,340 @@
+// The chain instructions (isa/chain.yaml), on Keccak or on Ascon.
+//
+//   memory <-> mover <-> seed, secret, address --> formatter --> engine --> value
+//                        sequencer: jobs, left and right operands <-----------'
+//
+// An instruction runs on the mover or on the sequencer. `chain.node` moves and then hashes, and `chain.compress`
+// hashes its header and then moves. The instruction's operands hold until done_o.
+module hbs_chain_unit
+  import hbs_chain_pkg::*;
+  import hbs_isa_pkg::*;
+#(
+    parameter  int unsigned Rounds = 1,
+    parameter  int unsigned Mem    = 64,
+    parameter  int unsigned Units  = 1,
+    parameter  int unsigned Ascon  = 0,
+    localparam int unsigned Words  = Mem / 32
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    input  logic        valid_i,
+    input  op_e         op_i,
+    input  logic [31:0] instr_i,
+    input  logic [31:0] rs1_i,
+    input  logic [31:0] rs2_i,
+    output logic        done_o,
+    output logic [31:0] rd_o,
+
+    output logic             mem_req_o,
+    output logic             mem_we_o,
+    output logic [31:0]      mem_addr_o,
+    output logic [Words-1:0] mem_mask_o,
+    output logic [Mem-1:0]   mem_wdata_o,
+    input  logic [Mem-1:0]   mem_rdata_i,
+
+    output logic [StateWords*32-1:0] state_o
+);
+  if (Units < 1 || Units > (Ascon != 0 ? 1 : 3)) begin : gen_bad_units
+    $error("Units must be 1 to 3 on Keccak, and 1 on Ascon");
+  end
+
+  mode_t mode_q, mode;
+  logic [5:0] position_q;
+  logic [7:0][31:0] seed_q, secret_q, address_q;
+  logic second_half_q, working_q;
+
+  // Ascon has no n = 24. Saying so removes its layouts from the formatter.
+  always_comb begin
+    mode = mode_q;
+    if (Ascon != 0) mode.size = size_e'({mode_q.size[1], 1'b0});
+  end
+
+  logic [5:0] rate;
+  logic [7:0] pad;
+  assign rate = Ascon != 0 ? 2 : mode.hash[0] ? 34 : 42;
+  assign pad  = Ascon == 0 ? 8'h1f : mode.hash == 2'd3 ? 8'h01 : 8'h80;
+
+  // Decoding.
+
+  logic node, compress, stream, moves, sequences;
+  part_e part;
+
+  assign node = op_i == OpChainNode;
+  assign compress = op_i == OpChainCompress;
+  assign stream = op_i inside {OpChainAbsorb, OpChainSqueeze, OpChainCompress};
+  assign mem_we_o = op_i inside {OpChainSt, OpChainSqueeze};
+  assign part = stream ? PartRate : node ? PartValue : part_e'(chain_ld_part(instr_i));
+
+  always_comb begin
+    moves = 1'b0;
+    sequences = 1'b0;
+    unique case (op_i)
+      OpChainLd, OpChainSt, OpChainAbsorb, OpChainSqueeze: moves = 1'b1;
+      OpChainGrow, OpChainInit: sequences = 1'b1;
+      OpChainWalk: sequences = rs1_i[7:0] != rs2_i[7:0];
+      OpChainNode: {moves, sequences} = {!second_half_q, second_half_q};
+      OpChainCompress: {moves, sequences} = {second_half_q, !second_half_q};
+      default: ;
+    endcase
+  end
+
+  // Memory.
+
+  logic move_begins, moved, advance, mover_permutes, mover_pads, work_done;
+  logic [5:0] next_position, beat;
+  logic [Words-1:0] write;
+  logic [Words-1:0][31:0] loaded, engine_data, engine_write;
+
+  hbs_chain_mover #(
+      .Mem(Mem)
+  ) u_mover (
+      .clk_i,
+      .rst_ni,
+      .enable_i  (valid_i && moves),
+      .store_i   (mem_we_o),
+      .stream_i  (stream),
+      .last_i    (compress || (op_i == OpChainAbsorb && chain_absorb_last(instr_i) != '0)),
+      .address_i (rs1_i),
+      .bytes_i   (node ? {6'b0, node_words(mode.size), 2'b0} : rs2_i[11:0]),
+      .begin_o   (move_begins),
+      .done_o    (moved),
+      .rate_i    (rate),
+      .position_i(position_q),
+      .pad_i     (pad),
+      .advance_o (advance),
+      .position_o(next_position),
+      .permute_o (mover_permutes),
+      .pad_o     (mover_pads),
+      .permuted_i(work_done),
+      .beat_o    (beat),
+      .write_o   (write),
+      .data_o    (loaded),
+      .mem_req_o,
+      .mem_addr_o,
+      .mem_mask_o,
+      .mem_rdata_i
+  );
+
+  assign engine_write = stream ? loaded ^ engine_data : loaded;
+
+  function automatic logic [Mem-1:0] beat_of(slot_t slot, logic [5:0] index);
+    logic [Mem-1:0] data = '0;
+    for (int unsigned at = 0; at < 8 / Words; at++) begin
+      if ((index & 6'(8 / Words - 1)) == 6'(at)) data = slot[at*Mem+:Mem];
+    end
+    return data;
+  endfunction
+
+  always_comb begin
+    unique case (part)
+      PartSeed: mem_wdata_o = beat_of(seed_q, beat);
+      PartSecret: mem_wdata_o = beat_of(secret_q, beat);
+      PartAddress: mem_wdata_o = beat_of(address_q, beat);
+      default: mem_wdata_o = engine_data;
+    endcase
+  end
+
+  // `chain.adr` shares the loads' path into the address.
+  logic set_word;
+  logic [31:0] address_word;
+  assign set_word = valid_i && op_i == OpChainAdr;
+  assign address_word = {rs1_i[7:0], rs1_i[15:8], rs1_i[23:16], rs1_i[31:24]};
+
+  always_ff @(posedge clk_i) begin
+    if (write != '0 || set_word) begin
+      for (int unsigned word = 0; word < 8; word++) begin
+        logic arrives;
+        arrives = beat == 6'(word / Words) && write[word%Words];
+        if (arrives && part == PartSeed) seed_q[word] <= loaded[word%Words];
+        if (arrives && part == PartSecret) secret_q[word] <= loaded[word%Words];
+        if (set_word ? chain_adr_word(instr_i) == 3'(word) : arrives && part == PartAddress) begin
+          address_q[word] <= set_word ? address_word : loaded[word%Words];
+        end
+      end
+    end
+  end
+
+  // Hashing.
+
+  work_t work;
+  job_e job;
+  logic last_job, prepare, four_slots;
+  logic [7:0] step, next_step;
+  slot_t value, mask, key, left, right;
+  block_t block;
+
+  assign work.job = valid_i && sequences;
+  assign work.permute = mover_permutes || (valid_i && op_i == OpChainPermute);
+  assign work.pad = stream && mover_pads;
+  assign work.full = !stream || mover_pads;
+
+  hbs_chain_sequencer #(
+      .Units(Units)
+  ) u_sequencer (
+      .clk_i,
+      .rst_ni,
+      .op_i,
+      .xmss_i     (mode.xmss),
+      .from_i     (rs1_i[7:0]),
+      .to_i       (rs2_i[7:0]),
+      .park_i     (node && move_begins),
+      .start_i    (work.job && !working_q),
+      .end_i      (work.job && work_done),
+      .value_i    (value),
+      .mask_i     (mask),
+      .job_o      (job),
+      .last_o     (last_job),
+      .prepare_o  (prepare),
+      .step_o     (step),
+      .next_step_o(next_step),
+      .left_o     (left),
+      .right_o    (right)
+  );
+
+  hbs_chain_format u_format (
+      .job_i       (job),
+      .node_i      (node),
+      .xmss_i      (mode.xmss),
+      .size_i      (mode.size),
+      .step_i      (step),
+      .pad_i       (pad),
+      .seed_i      (seed_q),
+      .secret_i    (secret_q),
+      .address_i   (address_q),
+      .key_i       (key),
+      .left_i      (left),
+      .right_i     (right),
+      .block_o     (block),
+      .four_slots_o(four_slots)
+  );
+
+  if (Ascon != 0) begin : gen_ascon
+    logic [9:0][31:0] sponge;
+
+    hbs_chain_ascon #(
+        .Rounds(Rounds),
+        .Mem   (Mem)
+    ) u_engine (
+        .clk_i,
+        .mode_i      (mode),
+        .work_i      (work),
+        .job_i       (job),
+        .block_i     (block),
+        .four_slots_i(four_slots),
+        .first_i     (!working_q),
+        .forget_i    (!valid_i || done_o),
+        .done_o      (work_done),
+        .part_i      (part),
+        .beat_i      (beat),
+        .write_i     (write),
+        .data_i      (engine_write),
+        .data_o      (engine_data),
+        .state_o     (sponge),
+        .value_o     (value)
+    );
+
+    assign mask = '0;
+    assign key = value;
+    assign state_o = {rd_o, address_q, secret_q, seed_q, value, sponge};
+
+    logic unused_by_ascon;
+    assign unused_by_ascon = ^{prepare, next_step};
+  end else begin : gen_keccak
+    logic [49:0][31:0] sponge;
+    logic [4:0] round_step;
+    slot_t results[1:3];
+
+    hbs_chain_keccak #(
+        .Rounds(Rounds),
+        .Mem   (Mem)
+    ) u_engine (
+        .clk_i,
+        .hash_i (mode.hash),
+        .work_i (work),
+        .job_i  (job),
+        .block_i(block),
+        .first_i(!working_q),
+        .done_o (work_done),
+        .step_o (round_step),
+        .beat_i (beat),
+        .write_i(part inside {PartSeed, PartSecret, PartAddress} ? '0 : write),
+        .data_i (engine_write),
+        .data_o (engine_data),
+        .state_o(sponge)
+    );
+
+    assign results[1] = sponge[7:0];
+    for (genvar unit = 2; unit <= 3; unit++) begin : gen_unit
+      if (unit <= Units) begin : gen_present
+        hbs_chain_keccak_prf #(
+            .Rounds(Rounds)
+        ) u_prf (
+            .clk_i,
+            .run_i     (work.job && prepare),
+            .first_i   (!working_q),
+            .step_i    (round_step),
+            .shake256_i(mode.hash[0]),
+            .size_i    (mode.size),
+            .seed_i    (seed_q),
+            .address_i (xmss_address(address_q, node, next_step, unit == 3 ? 2'd0 : node ? 2'd2 : 2'd1)),
+            .result_o  (results[unit])
+        );
+      end else begin : gen_absent
+        assign results[unit] = sponge[7:0];
+      end
+    end
+
+    assign value = results[1];
+    assign mask = results[2];
+    assign key = results[3];
+    assign state_o = {rd_o, address_q, secret_q, seed_q, sponge};
+
+    logic unused_by_keccak;
+    assign unused_by_keccak = ^{four_slots, prepare, next_step, round_step};
+  end
+
+  // Completion and the mode.
+
+  logic half_done;
+  always_comb begin
+    if (moves) half_done = moved;
+    else if (sequences) half_done = work_done && last_job;
+    else half_done = op_i != OpChainPermute || work_done;
+  end
+
+  assign done_o = valid_i && half_done && (second_half_q || !(node || compress));
+  assign rd_o = {18'b0, position_q, 3'b0, mode_q};
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      mode_q <= '0;
+      position_q <= '0;
+      second_half_q <= 1'b0;
+      working_q <= 1'b0;
+    end else begin
+      working_q <= (work.job || work.permute) && !work_done;
+      if (valid_i && half_done) second_half_q <= !done_o;
+
+      if (valid_i && op_i == OpChainMode) begin
+        mode_q <= mode_t'(rs1_i[4:0]);
+        position_q <= rs1_i[13:8];
+      end else if (work_done) begin
+        // Ascon has permuted after each lane of a header; on Keccak the block goes on.
+        position_q <= Ascon == 0 && work.job && job == JobHeader ? 6'(node_words(mode.size)) + 6'd8 : '0;
+      end else if (advance) begin
+        position_q <= next_position;
+      end
+    end
+  end
+
+  logic unused_operands;
+  assign unused_operands = ^{instr_i, rs2_i[31:12]};
+
+`ifndef SYNTHESIS
+  PositionInBlock_A :
+  assert property (@(posedge clk_i) disable iff (!rst_ni) position_q <= rate);
+  OneKindOfWork_A :
+  assert property (@(posedge clk_i) disable iff (!rst_ni) $onehot0({work.job, work.permute, write != '0}));
+`endif
+endmodule

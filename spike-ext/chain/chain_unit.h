@@ -1,0 +1,298 @@
+// Behaviour of the chain instructions (isa/chain.yaml), over either sponge.
+//
+// Each keyed hash is spelt out as its standard gives it, one word at a time. The RTL formats whole blocks,
+// shares prefixes and runs units side by side, so the cross-check compares two different algorithms.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+
+#include "hbs/hart.h"
+#include "hbs_knobs.h"
+
+namespace hbs {
+
+template <class Sponge>
+class ChainUnit {
+ public:
+  uint32_t chain_mode(Hart &, uint32_t rs1) {
+    const uint32_t old = mode();
+    hash_ = rs1 & 3;
+    size_ = rs1 >> 2 & 3;
+    xmss_ = rs1 >> 4 & 1;
+    position_ = rs1 >> 8;
+    return old;
+  }
+
+  void chain_ld(Hart &hart, uint32_t part, uint32_t address, uint32_t bytes) {
+    for (unsigned i = 0; i < bytes / 4; i++) set_word(part, i, hart.load32(address + 4 * i));
+  }
+
+  void chain_st(Hart &hart, uint32_t part, uint32_t address, uint32_t bytes) {
+    for (unsigned i = 0; i < bytes / 4; i++) hart.store32(address + 4 * i, word(part, i));
+  }
+
+  void chain_adr(Hart &, uint32_t index, uint32_t rs1) { parts_[kAddress][index] = big_endian(rs1); }
+
+  void chain_walk(Hart &, uint32_t from, uint32_t to) {
+    for (uint32_t step = from; step < to; step++) {
+      const Words address = step_address(step);
+      if (xmss_) {
+        const Words node = value();
+        const Words key = prf(address, 0), input = masked(node, prf(address, 1));
+        hash({prefix(kF), first_n(key), first_n(input)});
+      } else {
+        hash({first_n(parts_[kSeed]), address, first_n(value())});
+      }
+    }
+  }
+
+  void chain_grow(Hart &hart, uint32_t to) {
+    Words address = step_address(0);
+    if (xmss_) {
+      address[kKeyAndMaskWord] = 0;
+      hash({prefix(kPrfKeygen), first_n(parts_[kSecret]), first_n(parts_[kSeed]), address});
+    } else {
+      address[kSlhTypeWord] &= ~big_endian(0xff);
+      address[kSlhTypeWord] |= big_endian(is_fors() ? kForsPrf : kWotsPrf);
+      hash({first_n(parts_[kSeed]), address, first_n(parts_[kSecret])});
+    }
+    chain_walk(hart, 0, to);
+  }
+
+  void chain_node(Hart &hart, uint32_t sibling, uint32_t index) {
+    Words left = value(), right{};
+    for (unsigned i = 0; i < n() / 4; i++) right[i] = hart.load32(sibling + 4 * i);
+    if (index & 1) std::swap(left, right);
+
+    const Words &address = parts_[kAddress];
+    if (xmss_) {
+      const Words key = prf(address, 0);
+      left = masked(left, prf(address, 1));
+      right = masked(right, prf(address, 2));
+      hash({prefix(kH), first_n(key), first_n(left), first_n(right)});
+    } else {
+      hash({first_n(parts_[kSeed]), address, first_n(left), first_n(right)});
+    }
+  }
+
+  void chain_compress(Hart &hart, uint32_t address, uint32_t bytes) {
+    chain_init(hart);
+    absorb({first_n(parts_[kSeed]), parts_[kAddress]});
+    chain_absorb(hart, address, bytes, 1);
+  }
+
+  void chain_init(Hart &) { start(); }
+
+  void chain_absorb(Hart &hart, uint32_t address, uint32_t bytes, uint32_t last) {
+    for (; bytes >= 4; bytes -= 4, address += 4) absorb_word(hart.load32(address));
+    if (last) finish(bytes ? hart.load32(address) : 0, bytes);
+  }
+
+  void chain_squeeze(Hart &hart, uint32_t address, uint32_t bytes) {
+    for (unsigned i = 0; i < bytes / 4; i++) hart.store32(address + 4 * i, squeeze_word());
+  }
+
+  void chain_permute(Hart &) { permute(full_rounds()); }
+
+  void read_state(std::span<uint32_t> words) const {
+    auto out = words.begin();
+    for (unsigned i = 0; i < 2 * sponge_.lanes.size(); i++) *out++ = word(kSponge, i);
+    for (unsigned part = Sponge::kHoldsValue ? kSeed : kValue; part < kSponge; part++) {
+      out = std::ranges::copy(parts_[part], out).out;
+    }
+    *out = mode();
+  }
+
+  // What the description's latencies are made of. Rounds are those that run one after another.
+
+  unsigned n() const { return 32 - 8 * size_; }
+  unsigned position() const { return position_; }
+  unsigned full_rounds() const { return Sponge::full_rounds(hash_); }
+  unsigned header_end() const { return (n() / 4 + kAddressWords) % rate(); }
+  unsigned header_rounds() const { return absorb_rounds(n() / 4 + kAddressWords); }
+
+  unsigned walk_rounds(unsigned steps) const {
+    // Three units first have to make the first step's key and mask; `grow` hides that behind the secret.
+    return steps_rounds(steps) + (steps > 0 && xmss_ && knob::units == 3 ? full_rounds() : 0);
+  }
+
+  unsigned grow_rounds(unsigned steps) const {
+    return hash_rounds(xmss_ ? 2 : 1, true) + steps_rounds(steps);
+  }
+
+  unsigned node_rounds() const {
+    if (!xmss_) return hash_rounds(2, true);
+    return shared_rounds() + (4 - knob::units) * (hash_rounds(1, true) - shared_rounds()) +
+           hash_rounds(3, false);
+  }
+
+  // For `words` words that stream from position `at`: the blocks that they touch...
+  unsigned blocks(unsigned at, unsigned words) const {
+    return words ? (at % rate() + words + rate() - 1) / rate() : 0;
+  }
+
+  // ...the rounds between those blocks...
+  unsigned stream_rounds(unsigned at, unsigned words) const {
+    return words ? (at + words - 1) / rate() * Sponge::block_rounds(hash_) : 0;
+  }
+
+  // ...and the transfers on the port, which are aligned to the start of each block.
+  unsigned beats(unsigned at, unsigned words) const {
+    constexpr unsigned kBeatWords = knob::mem / 32;
+    const auto beat_of = [this](unsigned word) {
+      return word / rate() * ((rate() + kBeatWords - 1) / kBeatWords) + word % rate() / kBeatWords;
+    };
+    return words ? beat_of(at + words - 1) - beat_of(at) + 1 : 0;
+  }
+
+ private:
+  using Words = std::array<uint32_t, 8>;
+  using Piece = std::span<const uint32_t>;
+
+  enum Part : unsigned { kValue, kSeed, kSecret, kAddress, kSponge };
+  enum XmssFunction : unsigned { kF = 0, kH = 1, kPrf = 3, kPrfKeygen = 4 };
+  enum SlhType : unsigned { kWotsPrf = 5, kForsPrf = 6 };
+  static constexpr unsigned kAddressWords = 8;
+  static constexpr unsigned kSlhTypeWord = 4, kSlhHashWord = 7, kXmssHashWord = 6, kKeyAndMaskWord = 7;
+
+  static constexpr uint32_t big_endian(uint32_t word) { return __builtin_bswap32(word); }
+
+  uint32_t mode() const { return hash_ | size_ << 2 | xmss_ << 4 | position_ << 8; }
+  unsigned rate() const { return Sponge::rate_words(hash_); }
+
+  static bool in_sponge(unsigned part) { return part == kSponge || (part == kValue && Sponge::kHoldsValue); }
+
+  uint32_t word(unsigned part, unsigned i) const {
+    return in_sponge(part) ? sponge_.lanes[i / 2] >> i % 2 * 32 : parts_[part][i];
+  }
+
+  void set_word(unsigned part, unsigned i, uint32_t data) {
+    if (in_sponge(part)) {
+      sponge_.lanes[i / 2] ^= uint64_t{word(part, i) ^ data} << i % 2 * 32;
+    } else {
+      parts_[part][i] = data;
+    }
+  }
+
+  Words value() const {
+    Words words;
+    for (unsigned i = 0; i < words.size(); i++) words[i] = word(kValue, i);
+    return words;
+  }
+
+  // The sponge as a stream of words.
+
+  void start() {
+    sponge_.start(hash_);
+    position_ = 0;
+  }
+
+  void permute(unsigned rounds) {
+    sponge_.permute(rounds);
+    position_ = 0;
+  }
+
+  uint64_t in_hash_order(uint64_t lane) const {
+    return Sponge::big_endian(hash_) ? __builtin_bswap64(lane) : lane;
+  }
+
+  unsigned next_position() {
+    if (position_ == rate()) permute(Sponge::block_rounds(hash_));
+    return position_++;
+  }
+
+  void absorb_word(uint32_t data) {
+    const unsigned at = next_position();
+    sponge_.lanes[at / 2] ^= in_hash_order(uint64_t{data} << at % 2 * 32);
+  }
+
+  void absorb(std::initializer_list<Piece> pieces) {
+    for (const Piece piece : pieces) {
+      for (const uint32_t data : piece) absorb_word(data);
+    }
+  }
+
+  void finish(uint32_t tail, unsigned tail_bytes) {
+    const unsigned shift = 8 * tail_bytes;
+    absorb_word((tail & ((1u << shift) - 1)) | uint32_t{Sponge::pad_byte(hash_)} << shift);
+    sponge_.end_padding(hash_);
+    permute(full_rounds());
+  }
+
+  uint32_t squeeze_word() {
+    const unsigned at = next_position();
+    return in_hash_order(sponge_.lanes[at / 2]) >> at % 2 * 32;
+  }
+
+  // The keyed hashes.
+
+  void hash(std::initializer_list<Piece> pieces) {
+    start();
+    absorb(pieces);
+    finish(0, 0);
+    for (unsigned i = 0; i < n() / 4; i++) set_word(kValue, i, squeeze_word());
+    position_ = 0;
+  }
+
+  Piece first_n(const Words &words) const { return Piece(words).first(n() / 4); }
+
+  // toByte(function, 32), but four bytes for n = 24 (SP 800-208, section 5.4).
+  unsigned prefix_words() const { return n() == 24 ? 1 : 8; }
+
+  Piece prefix(XmssFunction function) {
+    prefix_.back() = big_endian(function);
+    return Piece(prefix_).last(prefix_words());
+  }
+
+  bool is_fors() const { return !xmss_ && (parts_[kAddress][kSlhTypeWord] & big_endian(0xff)) != 0; }
+
+  Words step_address(unsigned step) const {
+    Words address = parts_[kAddress];
+    if (!is_fors()) address[xmss_ ? kXmssHashWord : kSlhHashWord] = big_endian(step);
+    return address;
+  }
+
+  Words prf(Words address, unsigned key_and_mask) {
+    address[kKeyAndMaskWord] = big_endian(key_and_mask);
+    hash({prefix(kPrf), first_n(parts_[kSeed]), address});
+    return value();
+  }
+
+  static Words masked(Words node, const Words &mask) {
+    for (unsigned i = 0; i < node.size(); i++) node[i] ^= mask[i];
+    return node;
+  }
+
+  // Round counts. Every input starts with XMSS's prefix or SLH-DSA's seed.
+
+  unsigned absorb_rounds(unsigned words) const { return words / rate() * Sponge::block_rounds(hash_); }
+
+  unsigned hash_rounds(unsigned nodes, bool with_address) const {
+    const unsigned words =
+        (xmss_ ? prefix_words() : n() / 4) + nodes * n() / 4 + with_address * kAddressWords;
+    return absorb_rounds(words) + full_rounds() + absorb_rounds(n() / 4 - 1);
+  }
+
+  // An instruction absorbs once the blocks that come before the address's last lane.
+  unsigned shared_rounds() const {
+    return absorb_rounds((xmss_ ? prefix_words() : 0) + n() / 4 + kAddressWords - 2);
+  }
+
+  unsigned steps_rounds(unsigned steps) const {
+    if (steps == 0) return 0;
+    const unsigned addressed = hash_rounds(1, true) - shared_rounds();
+    return shared_rounds() +
+           steps * (xmss_ ? (3 - knob::units) * addressed + hash_rounds(2, false) : addressed);
+  }
+
+  Sponge sponge_;
+  std::array<Words, kSponge> parts_{};
+  Words prefix_{};
+  unsigned hash_ = 0, size_ = 0, xmss_ = 0, position_ = 0;
+};
+
+}  // namespace hbs
