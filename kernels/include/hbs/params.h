@@ -75,6 +75,11 @@
 #ifndef HBS_BDS_BALANCED
 #define HBS_BDS_BALANCED 0
 #endif
+/* 1 if the key lies in memory that is read like RAM and written through hbs_store_write, as on a smart card.
+ * No array of a whole one-time key is then put on the stack while signing. */
+#ifndef HBS_XMSS_STORED
+#define HBS_XMSS_STORED 0
+#endif
 #if HBS_H > 63
 #error "HBS_H must be at most 63"
 #endif

@@ -17,11 +17,18 @@ void hbs_wots_digits(hbs_digits *digits, const hbs_node *message);
 void hbs_wots_chain(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, const hbs_node *in, unsigned start,
                     unsigned steps);
 
+/* The node at `position` of a chain, from its secret: `adrs` also names a key pair, and keeps it. */
+void hbs_wots_node(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, unsigned chain, unsigned position);
+
 /* The compressed public key of a key pair: a leaf of the tree. */
 void hbs_wots_leaf(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *leaf, uint32_t key_pair);
 
 void hbs_wots_sign(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node signature[HBS_LEN], const hbs_node *message,
                    uint32_t key_pair);
+
+/* `leaf` may be `message`. */
+void hbs_wots_leaf_from_signature(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *leaf,
+                                  const hbs_node signature[HBS_LEN], const hbs_node *message, uint32_t key_pair);
 
 /* What one tree adds to a signature. */
 typedef struct {

@@ -84,4 +84,18 @@ void hbs_xmss_verify_begin(const hbs_xmss_public_key *public_key, const hbs_xmss
 bool hbs_xmss_verify_finish(const hbs_xmss_public_key *public_key, const hbs_xmss_signature *signature,
                             const hbs_node *digest);
 
+/* ---- For a signer that cannot hold a whole signature, and builds it with hbs_wots_node. */
+
+/* As hbs_xmss_sign_begin. The index taken is `key->prepared`. */
+hbs_xmss_status hbs_xmss_take_index(hbs_xmss_key *key, hbs_node *r, hbs_node *digest, const uint8_t *message,
+                                    size_t bytes);
+/* A layer's HBS_TREE_H path nodes for the index `key->prepared`. */
+const hbs_node *hbs_xmss_path(const hbs_xmss_key *key, unsigned layer);
+
+#if HBS_XMSS_STORED
+/* The program defines these, and the library changes a key through them alone. Later reads see the change. */
+void hbs_store_write(void *destination, const void *source, size_t bytes);
+void hbs_store_clear(void *destination, size_t bytes);
+#endif
+
 #endif

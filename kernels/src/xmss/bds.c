@@ -1,0 +1,123 @@
+#include "bds.h"
+
+#include "store.h"
+
+/* The right node `index` (3, 5, ...) of one of the top k levels. */
+static hbs_node *retained(hbs_bds *bds, int height, uint32_t index) {
+  const int depth = HBS_TREE_H - 1 - height;
+  hbs_node *level = bds->retain;
+  return level + ((1 << depth) - depth - 1) + (index - 3) / 2;
+}
+
+/* Keeps a right node that the first path, or a later one, needs. */
+static void capture(hbs_bds *bds, const hbs_node *node, int height, uint32_t index) {
+  if (index == 1) {
+    hbs_store_node(&bds->auth[height], node);
+  } else if (height >= HBS_BDS_TREEHASHES) {
+    if (HBS_BDS_RETAINED > 0) hbs_store_node(retained(bds, height, index), node);
+  } else if (HBS_BDS_TREEHASHES > 0 && index == 3) {
+    hbs_store_node(&bds->treehash[height], node);
+  }
+}
+
+void hbs_bds_grow(hbs_bds *bds, hbs_tree *tree, uint32_t leaf) {
+  hbs_node node;
+  hbs_tree_leaf(tree, &node, leaf);
+  hbs_node *top = &bds->stack[hbs_count_ones(leaf)];
+  for (int height = 0; height < HBS_TREE_H && leaf >> height & 1; height++) {
+    capture(bds, &node, height, leaf >> height);
+    hbs_tree_parent(tree, &node, --top, &node, height + 1, leaf >> (height + 1));
+  }
+  hbs_store_node(top, &node);
+}
+
+#if HBS_BDS_BALANCED
+void hbs_bds_look_ahead(hbs_bds *bds, hbs_tree *tree, uint32_t leaf) {
+  if (leaf % 2 != 0) return;
+  hbs_partial_leaf partial = {0};
+  hbs_tree_leaf_extend(tree, &partial, leaf, HBS_LEN / 2);
+  HBS_STORE(bds->left_leaf[0], partial);
+}
+
+static void left_leaf(hbs_bds *bds, hbs_tree *tree, hbs_node *out, uint32_t leaf) {
+  if (bds->left_leaf[0].chains == 0) { /* leaf 0, whose round has no treehash work */
+    hbs_tree_leaf(tree, out, leaf);
+    return;
+  }
+  hbs_partial_leaf partial = bds->left_leaf[0];
+  hbs_tree_leaf_finish(tree, &partial, out, leaf);
+  hbs_store_clear(bds->left_leaf, sizeof bds->left_leaf);
+}
+#else
+void hbs_bds_look_ahead(hbs_bds *bds, hbs_tree *tree, uint32_t leaf) { (void)bds, (void)tree, (void)leaf; }
+
+static void left_leaf(hbs_bds *bds, hbs_tree *tree, hbs_node *out, uint32_t leaf) {
+  (void)bds;
+  hbs_tree_leaf(tree, out, leaf);
+}
+#endif
+
+/* Puts the next right node of a level into the path of `leaf`, and starts on the one after it. */
+static void take_right_node(hbs_bds *bds, int height, uint32_t leaf) {
+  const uint32_t index = (leaf >> height) + 1;
+  if (height >= HBS_BDS_TREEHASHES) {
+    if (HBS_BDS_RETAINED > 0) hbs_store_node(&bds->auth[height], retained(bds, height, index));
+  } else if (HBS_BDS_TREEHASHES > 0) {
+    hbs_store_node(&bds->auth[height], &bds->treehash[height]);
+    const uint32_t start = (index + 2) << height;
+    if (start < HBS_TREE_LEAVES) HBS_STORE(bds->next_leaf[height], start);
+  }
+}
+
+void hbs_bds_advance(hbs_bds *bds, hbs_tree *tree, uint32_t leaf) {
+  /* The path gets a new left node at the height tau, and new right nodes below it. */
+  const int tau = HBS_TREE_H > 1 ? (int)hbs_trailing_ones(leaf) : 0;
+  if (tau < 0 || tau >= HBS_TREE_H) __builtin_unreachable();
+  hbs_node left;
+  if (tau == 0) {
+    left_leaf(bds, tree, &left, leaf);
+  } else {
+    hbs_tree_parent(tree, &left, &bds->auth[tau - 1], &bds->keep[(tau - 1) / 2], tau, leaf >> tau);
+  }
+  /* Two neighbouring levels never keep a node at the same time, so they share a slot. */
+  if (tau < HBS_TREE_H - 1 && !(leaf >> (tau + 1) & 1)) hbs_store_node(&bds->keep[tau / 2], &bds->auth[tau]);
+  hbs_store_node(&bds->auth[tau], &left);
+  for (int height = 0; height < tau; height++) take_right_node(bds, height, leaf + 1);
+}
+
+#if HBS_BDS_TREEHASHES > 0
+/* The unfinished instance whose lowest node is lowest, and of those the lowest; -1 if there is none. The
+ * leaves that an instance has taken tell its stack: one node for each set bit of their number. */
+static int most_urgent(const hbs_bds *bds) {
+  int urgent = -1;
+  uint32_t least = HBS_TREE_LEAVES;
+  for (int height = 0; height < HBS_BDS_TREEHASHES; height++) {
+    const uint32_t next = bds->next_leaf[height], marked = next | (uint32_t)1 << height;
+    const uint32_t leaves_under_lowest = marked & -marked;
+    if (next != 0 && leaves_under_lowest < least) {
+      urgent = height;
+      least = leaves_under_lowest;
+    }
+  }
+  return urgent;
+}
+
+void hbs_bds_update(hbs_bds *bds, hbs_tree *tree) {
+  const int target = most_urgent(bds);
+  if (target < 0) return;
+  const uint32_t leaf = bds->next_leaf[target];
+  uint32_t stack_size = bds->stack_size;
+  hbs_node node;
+  hbs_tree_leaf(tree, &node, leaf);
+  int height = 0;
+  for (; height < target && leaf >> height & 1; height++) {
+    hbs_tree_parent(tree, &node, &bds->stack[--stack_size], &node, height + 1, leaf >> (height + 1));
+  }
+  const bool finished = height == target;
+  hbs_store_node(finished ? &bds->treehash[target] : &bds->stack[stack_size++], &node);
+  HBS_STORE(bds->stack_size, stack_size);
+  HBS_STORE(bds->next_leaf[target], finished ? 0 : leaf + 1);
+}
+#else
+void hbs_bds_update(hbs_bds *bds, hbs_tree *tree) { (void)bds, (void)tree; }
+#endif
