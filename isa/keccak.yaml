@@ -223,12 +223,14 @@ variants:
         - ../rtl/keccak/hbs_keccak_unit.sv
       ports: [instruction, result, memory, state]
     hashes: [shake128, shake256, turboshake128, turboshake256]
-    backend: {folder: ../kernels/backends/keccak}
+    backend: {folder: ../kernels/backends/keccak, defines: {HBS_KECCAK_LEVEL: 0}}
   - name: keccak-pad
     summary: Adds the padding generator and the result shift.
     extends: keccak
     instructions: [kec.pad, kec.shift]
     behaviour: {header: ../spike-ext/keccak/keccak_pad_unit.h, class: "hbs::KeccakPadUnit"}
+    covers: {xmss: {n: [24, 32]}, slh: {n: [16, 24, 32]}}
+    backend: {folder: ../kernels/backends/keccak, defines: {HBS_KECCAK_LEVEL: 1}}
   - name: keccak-buf
     summary: Adds two input buffers and a result buffer (the thesis's FB-ELn, with n = rounds).
     extends: keccak-pad
@@ -237,3 +239,4 @@ variants:
       - *lanes
       - {name: buffers, words: 24, summary: "B1, B2 and R"}
     behaviour: {header: ../spike-ext/keccak/keccak_buf_unit.h, class: "hbs::KeccakBufUnit"}
+    backend: {folder: ../kernels/backends/keccak, defines: {HBS_KECCAK_LEVEL: 2}}
