@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 _VARIANT_HELP = "NAME[:knob=value,...]; 'hbslab list variants' shows them."
 
+Workload = Annotated[str, Argument(metavar="WORKLOAD", help="'hbslab list workloads' shows them.")]
 Variant = Annotated[str, Option("--variant", metavar="V", help=_VARIANT_HELP)]
 Variants = Annotated[list[str], Option("--variant", metavar="V", help=f"{_VARIANT_HELP} Repeat it.")]
 Params = Annotated[
@@ -26,3 +27,4 @@ Extensions = Annotated[
     list[Path] | None,
     Option("--extension", metavar="DIR", help="Also take the variants of this folder. May be repeated."),
 ]
+Rows = Annotated[int, Option("--rows", metavar="N", min=1, help="Lines in each table.")]

@@ -81,6 +81,8 @@ def obstacle(params: Params, variant: Variant) -> str | None:
     if function.name not in variant.hashes:
         wanted = f"the {params.name} permutation" if isinstance(params, Permutation) else function.name
         return f"cannot compute {wanted}, only {', '.join(variant.hashes)}"
+    if isinstance(params, Permutation) and "HBS_NO_PERMUTATION" in variant.backend.defines:
+        return "offers whole hashes only (the workload hash), and no bare permutation"
     rounds = variant.hardware_values.get("rounds", 1)
     for count in (function.rounds, function.inner_rounds):
         if count % rounds:

@@ -12,7 +12,7 @@ _ADDRESS_BYTES = 32
 class Work:
     """Hashes, the permutations that they take one by one, and the rounds that no implementation can avoid.
 
-    Hashes that start alike can share the permutations over their common blocks, which `fewest_rounds` allows for.
+    Hashes that start alike can share the permutations over their common blocks; `fewest_rounds` allows that.
     """
 
     hashes: int = 0

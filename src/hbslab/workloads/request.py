@@ -10,6 +10,7 @@ from hbslab.workloads.hexadecimal import parse_hex
 
 MAX_MESSAGE_BYTES = 16 << 20
 MAX_OUTPUT_BYTES = 1 << 20
+MAX_SIGNATURE_FILE_BYTES = 16 << 20
 
 HEX_INPUTS = ("seed", "message", "context", "public_key", "signature", "randomness", "digest")
 INTEGER_INPUTS = ("message_bytes", "output_bytes", "index", "sample")

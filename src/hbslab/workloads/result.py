@@ -59,13 +59,16 @@ class Result:
     functions: list[FunctionRow]
     calls: list[CallRow] = field(default_factory=list)
     stalls: dict[str, int] = field(default_factory=dict)
-    device_wait_cycles: int = 0
-    # What the algorithm asks for within `cycles`, counted from the standard and not from the kernels.
+    device_cycles: int = 0  # With a request on a device's bus, waiting included.
+    device_wait_cycles: int = 0  # Waiting for the work of a device, or of a unit in the background.
+    # What the algorithm asks for within `cycles`. A back end that reuses a state may run fewer.
     hashes: int | None = None
     permutations: int | None = None
+    chain_steps: int | None = None  # Those whose number depends on the message.
     code_bytes: int | None = None
     stack_bytes: int | None = None
     static_ram_bytes: int | None = None
+    io_bytes: int | None = None  # The caller's keys and signature, which static RAM leaves out.
     state_bytes: int | None = None  # XMSS's secret key with its traversal state.
     background_bytes: int = 0  # What the schedule keeps beyond that state.
     labels: list[str] = field(default_factory=list)

@@ -1,0 +1,150 @@
+"""List the variants, workloads, parameter sets, hashes and studies."""
+
+import tomllib
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from typer import Argument
+
+from hbslab.cli import options
+from hbslab.cli.output import print_json, print_table
+from hbslab.isa import Catalog, load_catalog
+from hbslab.paths import data_root
+from hbslab.reference.parameters import HASHES
+from hbslab.workloads.catalog import WORKLOADS
+from hbslab.workloads.params import PERMUTATIONS, SLH_SETS, XMSS_SETS, XmssParams
+from hbslab.workloads.result import SCHEMA
+from hbslab.workloads.validation import choose
+
+Entry = dict[str, Any]
+
+
+def _variants(catalog: Catalog) -> list[Entry]:
+    return [
+        {
+            "name": variant.name,
+            "summary": variant.summary,
+            "knobs": {
+                name: {"default": knob.default, "values": knob.choices, "summary": knob.summary}
+                for name, knob in variant.knobs.items()
+            },
+            "hashes": list(variant.hashes),
+            "rtl": variant.has_rtl,
+        }
+        for variant in catalog.variants.values()
+    ]
+
+
+def _workloads(_: Catalog) -> list[Entry]:
+    return [
+        {
+            "name": each.name,
+            "summary": each.summary,
+            "params": each.default_params,
+            "inputs": list(each.inputs),
+        }
+        for each in WORKLOADS.values()
+    ]
+
+
+def _params(_: Catalog) -> list[Entry]:
+    return [
+        {
+            key: getattr(each, key)
+            for key in ("name", "hash", "n", "w", "h", "d", "signature_bytes", "standard")
+        }
+        | {"oid": each.oid if isinstance(each, XmssParams) else None}
+        for sets in (XMSS_SETS, SLH_SETS)
+        for each in sets.values()
+    ]
+
+
+def _hashes(_: Catalog) -> list[Entry]:
+    return [{"name": f.name, "family": f.family, "rate": f.rate, "rounds": f.rounds} for f in HASHES.values()]
+
+
+def _studies(_: Catalog) -> list[Entry]:
+    return [
+        {"name": path.stem, "title": tomllib.loads(path.read_text(encoding="utf-8")).get("title", "")}
+        for path in sorted((data_root() / "experiments").glob("*.toml"))
+    ]
+
+
+_TOPICS: dict[str, Callable[[Catalog], list[Entry]]] = {
+    "variants": _variants,
+    "workloads": _workloads,
+    "params": _params,
+    "hashes": _hashes,
+    "studies": _studies,
+}
+_FREE_SETS = (
+    "Knobs: XMSS-SHAKE_10_256:k=4,balanced=1 or SLH-DSA-SHAKE-128f:hash=turboshake256. "
+    "Free XMSS sets: xmss:hash=shake128,n=32,w=16,h=4,d=1. By OID: xmss:oid=0x7, xmssmt:oid=0x12.\n"
+)
+
+
+def _print_variants(entries: list[Entry], *, in_full: bool) -> None:
+    print_table(
+        "Variants",
+        ["Name", "Knobs", "Summary"],
+        [(each["name"], ", ".join(each["knobs"]), each["summary"]) for each in entries],
+    )
+    if in_full:
+        knobs = [
+            (each["name"], name, str(knob["default"]), knob["values"], knob["summary"])
+            for each in entries
+            for name, knob in each["knobs"].items()
+        ]
+        print_table("Knobs", ["Variant", "Knob", "Default", "Values", "Summary"], knobs)
+        print_table("Hashes", ["Variant", "Computes"], [(e["name"], ", ".join(e["hashes"])) for e in entries])
+
+
+def _print_params(entries: list[Entry], *, in_full: bool) -> None:
+    common = (
+        "XMSS-SHAKE_",
+        "XMSS-SHA2_10_256",
+        "XMSSMT-SHAKE_20/4_256",
+        "SLH-DSA",
+        "SPHINCS+-SHAKE-128",
+        "Ascon",
+    )
+    shown = [each for each in entries if in_full or each["name"].startswith(common)]
+    rows = [
+        [each["name"], each["oid"] and f"{each['oid']:#04x}"]
+        + [each[key] for key in ("hash", "n", "w", "h", "d", "signature_bytes", "standard")]
+        for each in shown
+    ]
+    title = "Parameter sets" + ("" if in_full else f" ('hbslab list params' shows all {len(entries)})")
+    print_table(title, ["Name", "OID", "Hash", ">n", ">w", ">h", ">d", ">Signature, B", "Standard"], rows)
+    print(_FREE_SETS)
+
+
+def _print(topic: str, entries: list[Entry], *, in_full: bool) -> None:
+    if topic == "variants":
+        _print_variants(entries, in_full=in_full)
+    elif topic == "params":
+        _print_params(entries, in_full=in_full)
+    elif topic == "workloads":
+        rows = [(each["name"], each["summary"], each["params"]) for each in entries]
+        print_table("Workloads", ["Name", "Measures", "Default parameters"], rows)
+    elif topic == "hashes":
+        title = f"Hashes (the workload permutation takes {' or '.join(PERMUTATIONS)})"
+        print_table(title, ["Name", "Family", ">Rate, B", ">Rounds"], [list(e.values()) for e in entries])
+    else:
+        print_table("Studies", ["Name", "Title"], [list(each.values()) for each in entries])
+
+
+def command(
+    topic: Annotated[str | None, Argument(metavar="[TOPIC]", help=f"One of: {', '.join(_TOPICS)}.")] = None,
+    extensions: options.Extensions = None,
+    as_json: options.Json = False,
+) -> None:
+    """List what there is to run. A topic shows its part in full."""
+    topics = [choose("topic", topic, tuple(_TOPICS))] if topic else list(_TOPICS)
+    catalog = load_catalog(extensions or ())
+    listing = {name: _TOPICS[name](catalog) for name in topics}
+    if as_json:
+        print_json({"schema": SCHEMA, **listing})
+        return
+    for name, entries in listing.items():
+        _print(name, entries, in_full=topic is not None)

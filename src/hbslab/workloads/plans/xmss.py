@@ -1,0 +1,200 @@
+"""The XMSS workloads. The host build of the kernels prepares the key, so that none has to be simulated."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from hbslab import progress
+from hbslab.build.host import HostXmss
+from hbslab.build.keys import PreparedKey, prepared_key
+from hbslab.reference import xmss
+from hbslab.reference.parameters import HASHES, Xmss
+from hbslab.reference.trees import split
+from hbslab.workloads import derived, result
+from hbslab.workloads.operations import Work, XmssWork, steps_to_sign, steps_to_verify
+from hbslab.workloads.params import XmssParams
+from hbslab.workloads.plans.plan import (
+    Defines,
+    Findings,
+    Memory,
+    Plan,
+    expect,
+    expect_verdict,
+    kernel_defines,
+    remembered,
+    word,
+)
+from hbslab.workloads.request import Request
+
+# The reference rebuilds the top tree of a key that the host prepared, if that takes a few seconds.
+_AFFORDABLE_HASHES = 4_000_000
+_COST_OUTSIDE_HASHLIB = 8
+_HASHES_PER_MINUTE = 30_000_000
+_TABLE_HEADER_BYTES = 8
+
+
+def _reference_cost(params: XmssParams) -> int:
+    in_hashlib = params.hash.startswith("sha")
+    return XmssWork(params).tree().hashes * (1 if in_hashlib else _COST_OUTSIDE_HASHLIB)
+
+
+def _true_public_key(params: XmssParams, seed: bytes) -> bytes:
+    shape = Xmss(params.hash, params.n, params.w, params.h, params.d)  # The traversal does not matter.
+    with progress.task("Checking the key with the reference"):
+        return remembered(xmss.public_key, shape, seed)
+
+
+def _in_memory(params: XmssParams, signature: bytes) -> bytes:
+    """The kernels place a signature so that its nodes are aligned."""
+    return bytes(-params.index_bytes % 4) + signature
+
+
+def _digest_inputs(request: Request) -> tuple[dict[str, bytes], Defines]:
+    message = derived.message(request)
+    inputs = {"hbs_bulk": message, "message_bytes": word(len(message))}
+    if request.digest is None:
+        return inputs, {"CHOSEN_DIGEST": 0}
+    return inputs | {"chosen_digest": request.digest}, {"CHOSEN_DIGEST": 1}
+
+
+def _digest(request: Request, params: XmssParams, r: bytes, key: bytes, index: int) -> bytes:
+    return request.digest or xmss.message_digest(params, r, key[: params.n], index, derived.message(request))
+
+
+class _Signer:
+    """The key of a request, as it stands before signature `index`."""
+
+    def __init__(self, request: Request, params: XmssParams, index: int) -> None:
+        self.request, self.params, self.index = request, params, index
+        self.seed = derived.seed(request, params.n)
+        self._defines = kernel_defines(params, HASHES[params.hash])
+        self.host = HostXmss(self._defines)
+
+    @cached_property
+    def key(self) -> PreparedKey:
+        return prepared_key(self._defines, self.seed, self.index)
+
+    @cached_property
+    def digest(self) -> bytes:
+        r = xmss.randomiser(self.params, self.seed, self.index)
+        return _digest(self.request, self.params, r, self.key.public_key, self.index)
+
+    def check_public_key(self) -> tuple[str, ...]:
+        """Returns the label that says so, if the root could not be checked in full."""
+        if self.key.stand_in:
+            return (result.STAND_IN_KEY,)
+        if _reference_cost(self.params) > _AFFORDABLE_HASHES:
+            return (result.HOST_ROOT,)
+        expect("the host's public key", self.key.public_key, _true_public_key(self.params, self.seed))
+        return ()
+
+    def signature(self) -> bytes:
+        """Only the paths come from the host. No other paths lead to the same root."""
+        params = self.params
+        _, _, layers = xmss.parse_signature(params, self.host.sign(self.key.key, b"")[1])
+        paths = [layer[params.chains * params.n :] for layer in layers]
+        signature, root = xmss.sign_along(params, self.seed, self.index, self.digest, paths)
+        expect("the host's public key", self.key.public_key, root + self.seed[2 * params.n :])
+        return signature
+
+    def check_next_state(self, state: bytes) -> Work:
+        """Returns the work that preparing it took."""
+        used = self.host.sign(self.key.key, b"")[0]
+        before = self.host.counts()
+        expect("the key's next state", state, self.host.prepare(used), "the host build's")
+        after = self.host.counts()
+        return Work(after.hashes - before.hashes, after.permutations - before.permutations)
+
+    def check_next_table(self, table: bytes) -> None:
+        params, index = self.params, self.index + 1
+        if index >> params.h:
+            return
+        sk_seed, _, pub_seed = split(self.seed, params.n)
+        number, leaf = divmod(index, 1 << params.tree_height)
+        tree = xmss.Tree(params, pub_seed, 0, number)
+        chains, columns = tree.chain_addresses([leaf]), [tree.secrets(sk_seed, [leaf])]
+        for position in range(params.w - 1):
+            columns.append(tree.step(chains, columns[-1], position))
+        nodes = b"".join(node for chain in zip(*columns, strict=True) for node in chain)
+        expected = xmss.randomiser(params, self.seed, index) + nodes
+        expect("the next precomputed table", table[_TABLE_HEADER_BYTES:], expected)
+
+
+def chain(request: Request, params: XmssParams) -> Plan:
+    sk_seed, _, pub_seed = split(derived.seed(request, params.n), params.n)
+    start, steps = xmss.Tree(params, pub_seed).secrets(sk_seed, [0])[0], params.w - 1
+
+    def check(memory: Memory) -> Findings:
+        expect("the chain's end", memory["finish"], xmss.chain(params, pub_seed, start))
+        return Findings({"digest": memory["finish"].hex()}, steps * XmssWork(params).step, steps)
+
+    return Plan({"pub_seed": pub_seed, "start": start, "steps": word(steps)}, {"finish": params.n}, check)
+
+
+def keygen(request: Request, params: XmssParams) -> Plan:
+    seed = derived.seed(request, params.n)
+    host = HostXmss(kernel_defines(params, HASHES[params.hash]))
+
+    def check(memory: Memory) -> Findings:
+        if minutes := _reference_cost(params) // _HASHES_PER_MINUTE:
+            progress.notice(f"The first check of a key of {params.name} takes about {minutes:,} min.")
+        expect("the public key", memory["public_key"], _true_public_key(params, seed))
+        before = host.counts()
+        expect("the key's traversal state", memory["key"], host.keygen(seed), "the host build's")
+        after = host.counts()
+        work = Work(after.hashes - before.hashes, after.permutations - before.permutations)
+        return Findings({"public_key": memory["public_key"].hex()}, work, state_bytes=host.key_bytes)
+
+    return Plan({"seed": seed}, {"public_key": 2 * params.n, "key": host.key_bytes}, check)
+
+
+def sign(request: Request, params: XmssParams) -> Plan:
+    signer = _Signer(request, params, request.index or 0)
+    precomputed = request.schedule == "precomputed"
+    table = {"table": signer.host.table_bytes} if precomputed else {}
+
+    def check(memory: Memory) -> Findings:
+        labels = signer.check_public_key()
+        signature = memory["signature"][-params.signature_bytes :]
+        expect("the signature", signature, signer.signature())
+        preparation = signer.check_next_state(memory["key"])
+        if precomputed:
+            signer.check_next_table(memory["table"])
+        steps = 0 if precomputed else steps_to_sign(params.digits(signer.digest))
+        work = XmssWork(params).sign(request.message_bytes or 0, steps, precomputed=precomputed)
+        outputs = {
+            "public_key": signer.key.public_key.hex(),
+            "signature": signature.hex(),
+            "signed_digests": [signer.digest.hex()],
+        }
+        work += preparation if request.schedule == "standard" else Work()
+        return Findings(outputs, work, steps, labels, signer.host.key_bytes, table.get("table", 0))
+
+    inputs, defines = _digest_inputs(request)
+    inputs |= {"key": signer.key.key, "early_auth": word(request.schedule == "early-auth")}
+    signature_bytes = len(_in_memory(params, b"")) + params.signature_bytes
+    outputs = {"signature": signature_bytes, "key": signer.host.key_bytes, **table}
+    return Plan(inputs, outputs, check, defines | {"PRECOMPUTED": int(precomputed)})
+
+
+def verify(request: Request, params: XmssParams) -> Plan:
+    key, signature, signer = request.public_key, request.signature, None
+    index = xmss.parse_signature(params, signature)[0] if signature else request.index or 0
+    if key is None or signature is None:
+        signer = _Signer(request, params, index % 2**params.h)
+        key, signature = key or signer.key.public_key, signature or signer.signature()
+
+    def check(memory: Memory) -> Findings:
+        findings = Findings({"public_key": key.hex(), "valid": False}, Work())
+        if index < 2**params.h:
+            digest = _digest(request, params, xmss.parse_signature(params, signature)[1], key, index)
+            *signed, root = xmss.signed_digests(params, key, digest, signature)
+            steps = sum(steps_to_verify(params, params.digits(each)) for each in signed)
+            outputs = {"valid": root == key[: params.n], "signed_digests": [each.hex() for each in signed]}
+            work = XmssWork(params).verify(request.message_bytes or 0, steps)
+            findings = Findings(findings.outputs | outputs, work, steps)
+        expect_verdict(memory, findings.outputs["valid"])
+        return replace(findings, labels=signer.check_public_key() if signer else ())
+
+    inputs, defines = _digest_inputs(request)
+    inputs |= {"public_key": key, "signature": _in_memory(params, signature)}
+    return Plan(inputs, {"valid": 4}, check, defines)
