@@ -8,25 +8,32 @@ import hashlib
 import json
 import os
 import shutil
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from hbslab.errors import ToolError
 from hbslab.paths import cache_root
 
 MANIFEST = ".manifest.json"
-_digests: dict[tuple[Path, int, int, int], str] = {}
+_TICK_NS = 50_000_000
+
+
+@lru_cache(maxsize=4096)
+def _digest(path: Path, _size: int, _modified: int, _changed: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def file_digest(path: Path) -> str:
     """SHA-256 of a file, remembered for as long as the file is unchanged."""
     status = path.stat()
-    identity = (path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    if identity not in _digests:
-        with path.open("rb") as file:
-            _digests[identity] = hashlib.file_digest(file, "sha256").hexdigest()
-    return _digests[identity]
+    # A file's times tick coarsely, so one that was just written may change again and keep them.
+    settled = time.time_ns() - status.st_ctime_ns > _TICK_NS
+    digest = _digest if settled else _digest.__wrapped__
+    return digest(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def _folder_digests(folder: Path) -> dict[str, str]:
@@ -68,6 +75,23 @@ def find(kind: str, entry_key: str) -> Path | None:
     return folder
 
 
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _same_files(one: Path, other: Path) -> bool:
+    """Hidden files are not digested, so entries that have any count as different."""
+    hidden = any(path.name != MANIFEST for path in one.glob(".*"))
+    return not hidden and json.loads((one / MANIFEST).read_bytes()) == _folder_digests(other)
+
+
+def discard(kind: str, entry_key: str) -> None:
+    _remove(cache_root() / kind / entry_key)
+
+
 def entry(kind: str, entry_key: str, produce: Callable[[Path], object], *, refresh: bool = False) -> Path:
     """The entry's folder. If it is absent, `produce` fills an empty folder, once per machine."""
     if not refresh and (found := find(kind, entry_key)):
@@ -86,13 +110,15 @@ def entry(kind: str, entry_key: str, produce: Callable[[Path], object], *, refre
     with lock:
         if not refresh and (found := find(kind, entry_key)):
             return found
-        shutil.rmtree(draft, ignore_errors=True)
+        _remove(draft)
         draft.mkdir()
         try:
             produce(draft)
             (draft / MANIFEST).write_text(json.dumps(_folder_digests(draft)))
-            shutil.rmtree(folder, ignore_errors=True)
-            draft.rename(folder)
+            # Another process may be using an entry that was refreshed to the same content.
+            if not (find(kind, entry_key) and _same_files(draft, folder)):
+                _remove(folder)
+                draft.rename(folder)
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            _remove(draft)
     return folder

@@ -98,6 +98,23 @@ def histogram(
     return figure
 
 
+def histogram_panels(
+    panels: Mapping[str, pd.DataFrame], *, top: int = 8, per: float = 1, unit: str = "Cycles"
+) -> Figure:
+    """A `histogram` for each title, two to a row."""
+    columns = min(2, len(panels))
+    rows = -(-len(panels) // columns)
+    figure, grid = style.subplots(rows, columns, height=0.3 + rows * (0.75 + 0.15 * top), squeeze=False)
+    for axes, (title, entries) in zip(grid.flat, panels.items(), strict=False):
+        histogram(entries, top=top, per=per, unit=unit, ax=axes)
+        total = "" if entries.empty else f": {format_number(entries['cycles'].sum() / per)} cycles"
+        axes.set_title(style.plain(title) + total, fontsize=8)
+    for axes in grid.flat[len(panels) :]:
+        axes.remove()
+    class_legend(figure)
+    return figure
+
+
 def stacked_classes(
     rows: pd.DataFrame,
     *,

@@ -1,4 +1,4 @@
-"""Other people's figures, from experiments/published/. They are drawn beside ours and never feed into ours."""
+"""Published figures, from experiments/published/. They are drawn beside ours and never feed into ours."""
 
 import tomllib
 from functools import cache

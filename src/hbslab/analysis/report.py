@@ -9,27 +9,18 @@ from pathlib import Path
 from typing import Self
 
 import pandas as pd
-from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 
 from hbslab.analysis import style
 from hbslab.analysis.basis import Basis, describe
+from hbslab.analysis.render import FOLDER_VARIABLE, RESULTS_VARIABLE, markdown_html
 from hbslab.analysis.results import Results
 from hbslab.analysis.tables import Table
 from hbslab.errors import InputError
 from hbslab.study.records import results_file
 
-# Set while `hbslab study` executes a notebook: the results to read, and the folder to draw into.
-RESULTS_VARIABLE = "HBSLAB_REPORT_RESULTS"
-FOLDER_VARIABLE = "HBSLAB_REPORT_FOLDER"
 MOST_ROWS_SHOWN = 300
 VERDICTS = {True: ("holds", "Holds"), False: ("fails", "Does not hold"), None: ("open", "Undecided")}
-
-
-def markdown_html(text: str) -> str:
-    """Markdown as HTML. Tags in it stay text, and it can load no image from elsewhere."""
-    rendered: str = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image").render(text)
-    return rendered
 
 
 class Report:

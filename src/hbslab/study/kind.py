@@ -39,7 +39,7 @@ MESSAGE_BYTES = Axis("message_bytes", "message_bytes", int)
 
 @dataclass(frozen=True)
 class Point:
-    """One value on each axis. `point["variant"]` reads one; an axis that was not given reads as its default."""
+    """One value on each axis. `point["variant"]` reads one, or its default, or None."""
 
     kind: str
     values: Mapping[str, Any]
@@ -70,8 +70,15 @@ class Kind(ABC):
         Raising makes a failed point.
         """
 
-    def normalise(self, point: Point) -> Point:
-        """Fills in defaults and drops unused axes; points that become equal are merged. Needs no tools."""
+    def normalise(self, point: Point) -> Point | None:
+        """Drops the axes that the point has no use for; points that become equal are merged.
+
+        None leaves out a combination that means nothing.
+        """
+        return point
+
+    def complete(self, point: Point) -> Point:
+        """Fills in defaults, with no tool. An InputError makes it a failed point before anything is built."""
         return point
 
     def tools(self, point: Point) -> Mapping[str, str]:

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TextIO, TypedDict
 
@@ -10,6 +10,7 @@ from hbslab.errors import InputError
 
 SCHEMA = 1
 LEADING_COLUMNS = ("workload", "variant", "params", "cycles")
+_STUDY_KEYS = ("name", "title", "description", "extensions", "notebook")
 
 
 class Record(TypedDict):
@@ -57,35 +58,43 @@ def _cell(value: object) -> object:
     return f"'{value}" if is_formula else value
 
 
-def write_csv(file: TextIO, columns: Iterable[str], rows: Callable[[], Iterable[Mapping[str, Any]]]) -> None:
+def write_csv(file: TextIO, columns: Iterable[str], rows: Iterable[Mapping[str, Any]]) -> None:
     writer = csv.DictWriter(file, list(dict.fromkeys([*LEADING_COLUMNS, *columns])), lineterminator="\n")
     writer.writerow({name: _cell(name) for name in writer.fieldnames})
-    writer.writerows({name: _cell(value) for name, value in row.items()} for row in rows())
+    writer.writerows({name: _cell(value) for name, value in row.items()} for row in rows)
 
 
 def results_file(path: Path) -> Path:
     return path / "results.json" if path.is_dir() else path
 
 
-def read_results(path: Path) -> dict[str, Any]:
-    """A results.json, or the one in a folder."""
-    path = results_file(path)
+def read_json(path: Path) -> dict[str, Any]:
+    """The results of a study or of one run."""
     try:
         document = json.loads(path.read_bytes())
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}; 'hbslab study' writes it") from None
-    except ValueError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}; 'hbslab study' writes results.json") from None
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON ({error}); give the results.json of a study") from None
     if not isinstance(document, dict) or "schema" not in document:
         raise InputError(f"{path} holds no results of hbslab; give the results.json of a study")
     if document["schema"] != SCHEMA:
-        raise InputError(
-            f"{path} has schema {document['schema']}, and this hbslab reads {SCHEMA}; update hbslab"
-        )
+        raise InputError(f"{path} has schema {document['schema']!r}, and this hbslab reads {SCHEMA}; update it")
+    return document
+
+
+def check_results(document: Mapping[str, Any], path: Path) -> None:
+    def has(table: object, keys: Iterable[str]) -> bool:
+        return isinstance(table, dict) and all(key in table for key in keys)
+
     points = document.get("points")
-    whole = isinstance(points, list) and isinstance(document.get("study"), dict)
-    if not whole or not all(
-        isinstance(p, dict) and p.keys() >= Record.__required_keys__ for p in points or ()
-    ):
+    whole = has(document, ["hbslab"]) and has(document.get("study"), _STUDY_KEYS) and isinstance(points, list)
+    if not whole or not all(has(point, Record.__annotations__) for point in points or ()):
         raise InputError(f"{path} is not the whole results.json of a study; run 'hbslab study' again")
+
+
+def read_results(path: Path) -> dict[str, Any]:
+    """A study's results.json, or the one in a folder."""
+    document = read_json(results_file(path))
+    check_results(document, results_file(path))
     return document

@@ -1,0 +1,66 @@
+"""From a study's name to its report: what `hbslab study` does, for the command line and for Python."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hbslab.study.definition import load_study
+from hbslab.study.execution import Options, measure_study
+from hbslab.study.output import REPORT_FILE
+from hbslab.study.records import results_file
+
+RESULTS_FOLDER = Path("results")
+
+
+@dataclass(frozen=True)
+class StudyRun:
+    """`failures` has a line for each failed point, and `report_errors` one for each part not drawn."""
+
+    folder: Path
+    report: Path | None
+    points: int | None = None
+    measured: int = 0
+    failures: list[str] = field(default_factory=list)
+    report_errors: list[str] = field(default_factory=list)
+
+
+def run_study(
+    name: str | Path,
+    out: Path | None = None,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    simulator: str | None = None,
+    extensions: Sequence[Path] = (),
+    use_cache: bool = True,
+    report: bool = True,
+) -> StudyRun:
+    """Measures a study, built-in or from a file. `Results.load(run.folder)` reads what it wrote."""
+    from hbslab.analysis import render
+
+    study = load_study(name, extensions, simulator)
+    if study.notebook and report:
+        render.read_notebook(study.notebook)  # Better refused now than after a night's work.
+    folder = out or RESULTS_FOLDER / study.name
+    plan = measure_study(study, folder, Options(jobs, scheduler, fresh=not use_cache))
+    return StudyRun(
+        folder,
+        folder / REPORT_FILE if report else None,
+        points=len(plan.entries),
+        measured=len(plan.pending),
+        failures=[f"{entry.point}: {error}" for entry, error in plan.failures()],
+        report_errors=render.draw_report(results_file(folder), folder) if report else [],
+    )
+
+
+def redraw(name: str | Path, out: Path | None = None) -> StudyRun:
+    """Draws a report again. `name` is a study, or a results.json, or the folder of one."""
+    from hbslab.analysis import render
+
+    results, notebook = results_file(Path(name)), None
+    if results.suffix.lower() != ".json" or (Path(name).is_dir() and not results.exists()):
+        study = load_study(name)
+        results = (out or RESULTS_FOLDER / study.name) / "results.json"
+        notebook = render.notebook_path(study.notebook)
+    folder = out or results.parent
+    return StudyRun(folder, folder / REPORT_FILE, report_errors=render.draw_report(results, folder, notebook))

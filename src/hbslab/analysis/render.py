@@ -1,0 +1,155 @@
+"""Executes a study's notebook on its results, and makes one self-contained page of it."""
+
+import html
+import os
+import re
+import subprocess
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import jinja2
+from markdown_it import MarkdownIt
+
+from hbslab import progress
+from hbslab.errors import InputError, ProgramError
+from hbslab.paths import data_root
+from hbslab.study.kind import Point
+from hbslab.study.output import REPORT_FILE, RESULT_FILES, OutputFolder
+from hbslab.study.records import leaves, read_results
+
+# Set while a notebook is executed: the results to read, and the folder to draw into.
+RESULTS_VARIABLE = "HBSLAB_REPORT_RESULTS"
+FOLDER_VARIABLE = "HBSLAB_REPORT_FOLDER"
+DEFAULT_NOTEBOOK = "default.ipynb"
+CELL_SECONDS = 3600
+KERNEL_START_SECONDS = 300
+MOST_FAILURES_SHOWN = 20
+
+
+def markdown_html(text: str) -> str:
+    """Markdown as HTML. Tags in it stay text, and it can load no image from elsewhere."""
+    rendered: str = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image").render(text)
+    return rendered
+
+
+def fill_template(name: str, **values: Any) -> str:
+    loader = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
+    environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    return environment.get_template(name).render(**values)
+
+
+def notebook_path(name: str | Path | None) -> Path:
+    """results.json names a built-in notebook by its file name, and any other by its absolute path."""
+    return data_root() / "analysis" / (name or DEFAULT_NOTEBOOK)
+
+
+def read_notebook(path: Path) -> Any:
+    import nbformat
+
+    try:
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except OSError as error:
+        raise InputError(f"cannot read the notebook {path}: {error.strerror}") from None
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise InputError(f"{path} is no Jupyter notebook; start from a copy of {notebook_path(None)}") from None
+
+
+def _execute(notebook: Any, folder: Path, variables: dict[str, str]) -> None:
+    from jupyter_client.kernelspec import KernelSpecManager
+    from jupyter_client.manager import AsyncKernelManager
+    from nbclient import NotebookClient
+    from nbclient.exceptions import CellTimeoutError
+
+    with TemporaryDirectory(prefix="hbslab-") as scratch:
+        # With no folders to search, "python3" is this interpreter, whatever kernels the user has installed.
+        manager = AsyncKernelManager(
+            kernel_name="python3",
+            kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
+            transport="ipc",
+            ip=f"{scratch}/kernel",
+            connection_file=f"{scratch}/kernel.json",
+        )
+        client = NotebookClient(
+            notebook,
+            km=manager,
+            allow_errors=True,
+            timeout=CELL_SECONDS,
+            startup_timeout=KERNEL_START_SECONDS,
+            shutdown_kernel="immediate",
+            resources={"metadata": {"path": str(folder)}},
+        )
+        environment = os.environ | variables | {"IPYTHONDIR": scratch}
+        try:
+            client.execute(env=environment, cleanup_kc=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        except (RuntimeError, CellTimeoutError) as error:
+            cause = str(error).partition("\n")[0]
+            raise ProgramError(f"the notebook did not finish: {cause}; the results are kept, try --redraw") from None
+
+
+def _output_html(output: Any) -> str:
+    if output.output_type == "error":
+        problem = html.escape(f"{output.ename}: {output.evalue}")
+        return f'<div class="gap"><p><strong>This part could not be drawn.</strong></p><pre>{problem}</pre></div>'
+    if output.output_type == "stream":
+        return f"<pre>{html.escape(output.text)}</pre>" if output.name == "stdout" else ""
+    data = output.data
+    if "text/html" in data:
+        return str(data["text/html"])
+    if "image/png" in data:
+        return f'<p><img alt="A figure" src="data:image/png;base64,{html.escape(data["image/png"].strip())}"></p>'
+    if "text/markdown" in data:
+        return markdown_html(data["text/markdown"])
+    return f"<pre>{html.escape(data.get('text/plain', ''))}</pre>"
+
+
+def _cells_html(notebook: Any) -> Iterator[str]:
+    """A section that had nothing to add to the report is left out, with its heading."""
+    cells = notebook.cells
+    for cell, following in zip(cells, [*cells[1:], None], strict=True):
+        if cell.cell_type == "code":
+            yield from map(_output_html, cell.outputs)
+        elif cell.cell_type == "markdown":
+            introduces_call = following is not None and following.source.endswith("(report)")
+            if not introduces_call or following.get("outputs"):
+                yield markdown_html(cell.source)
+
+
+def _page(document: dict[str, Any], notebook: Any) -> str:
+    points, numbers = document["points"], count(1)
+    body = re.sub("<h2>", lambda _: f'<h2 id="section-{next(numbers)}">', "\n".join(_cells_html(notebook)))
+    headings = re.findall(r'<h2 id="section-\d+">(.*?)</h2>', body, re.DOTALL)
+    provenance = {pair: None for point in points for pair in leaves(point["provenance"].get("study", {}))}
+    return fill_template(
+        "report.html",
+        title=document["study"]["title"],
+        description=markdown_html(document["study"]["description"]),
+        headings=[html.unescape(re.sub("<.*?>", "", heading)) for heading in headings],
+        failures=[(Point(p["kind"], p["point"]), p["error"]) for p in points if p["error"] is not None],
+        most_failures=MOST_FAILURES_SHOWN,
+        points=len(points),
+        body=body,
+        version=document["hbslab"],
+        provenance=[(name.removeprefix("tools."), value) for name, value in provenance if value],
+    )
+
+
+def draw_report(results: Path, out: Path, notebook_file: Path | None = None) -> list[str]:
+    """Writes report.html, figures/ and tables/ into `out`. Returns the errors of the cells that failed."""
+    document = read_results(results)
+    path = notebook_file or notebook_path(document["study"]["notebook"])
+    notebook = read_notebook(path)
+    output = OutputFolder(out)
+    output.claim([REPORT_FILE])
+    with progress.task("Drawing the report"), output.replacing(keep=RESULT_FILES) as draft:
+        variables = {RESULTS_VARIABLE: str(results.resolve()), FOLDER_VARIABLE: str(draft.resolve())}
+        _execute(notebook, path.parent, variables)
+        (draft / REPORT_FILE).write_text(_page(document, notebook), encoding="utf-8")
+    return [
+        f"{cell.source.strip().splitlines()[-1]}: {output.ename}: {output.evalue}"
+        for cell in notebook.cells
+        for output in cell.get("outputs", ())
+        if output.output_type == "error"
+    ]

@@ -1,0 +1,206 @@
+"""The report of a study that names no notebook. It follows whichever axes the study varies."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import pandas as pd
+
+from hbslab.analysis import figures, style
+from hbslab.analysis.report import Report
+
+MOST_CASES = 8
+MOST_BARS = 30
+MOST_LINES = 12
+MOST_HISTOGRAMS = 6
+BASELINE = "base"
+# Points are compared across variants within one case, and averaged over messages and indexes.
+CASE_AXES = ("group", "workload", "params", "schedule", "simulator")
+SIZE_AXES = {"message_bytes": "Message (bytes)", "output_bytes": "Output (bytes)"}
+CLASS_COLUMNS = [f"classes.{name}" for name in style.CLASS_LOOKS]
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    title: str
+    where: dict[str, Any]
+    rows: pd.DataFrame
+
+
+def _runs(report: Report) -> pd.DataFrame:
+    return report.results.frame(kind="run")
+
+
+def _varied(rows: pd.DataFrame, columns: Any) -> list[str]:
+    return [column for column in columns if column in rows and rows[column].nunique() > 1]
+
+
+def _cases(report: Report) -> Iterator[Case]:
+    runs = _runs(report)
+    if runs.empty:
+        return
+    axes = [axis for axis in CASE_AXES if axis in ("workload", "params") or _varied(runs, [axis])]
+    for number, (values, rows) in enumerate(runs.groupby(axes, sort=False, dropna=False), start=1):
+        where = {axis: value for axis, value in zip(axes, values, strict=True) if pd.notna(value)}
+        title = ", ".join(map(str, where.values()))
+        name = re.sub(r"[^a-z0-9]+", "-", f"{number} {title}".lower()).strip("-")[:100]
+        yield Case(name, title, where | {"kind": "run"}, rows)
+
+
+def _drawn_cases(report: Report) -> Iterator[Case]:
+    """The first cases, each at its largest message and output: a mean over sizes would say nothing."""
+    for case in islice(_cases(report), MOST_CASES):
+        rows, where, title = case.rows, dict(case.where), case.title
+        for axis in _varied(rows, SIZE_AXES):
+            where[axis] = int(rows[axis].max())
+            rows, title = rows[rows[axis] == where[axis]], f"{title}, {axis} = {where[axis]}"
+        yield Case(case.name, title, where, rows[rows["variant"].isin(rows["variant"].unique()[:MOST_BARS])])
+
+
+def cycles(report: Report) -> None:
+    """Cycles.
+
+    Cycles run from the moment the inputs lie in memory until the whole output does. Every output was checked
+    against an independent implementation before its cycles were recorded.
+    """
+    results, runs = report.results, _runs(report)
+    if runs.empty:
+        return
+    axes = list(dict.fromkeys(["workload", "params", *_varied(runs, [*CASE_AXES, *SIZE_AXES])]))
+    table = results.summary(by=[*axes, "variant"], kind="run")
+    baseline = BASELINE if BASELINE in set(table["variant"]) else table["variant"].iloc[0]
+    reference = table.loc[table["variant"] == baseline, [*axes, "cycles"]]
+    table["speed-up"] = table[axes].merge(reference, how="left", on=axes)["cycles"] / table["cycles"]
+    caption = f"{results.title}: cycles, and speed-up over {baseline}."
+    if table["samples"].max() > 1:
+        caption += " Cycles are means over messages and indexes."
+    else:
+        table = table.drop(columns=["min", "max", "samples"])
+    if "knobs.mem" in runs and runs["knobs.mem"].notna().any():
+        widths = runs.drop_duplicates("variant").set_index("variant")["knobs.mem"]
+        table["port (bits)"] = table["variant"].map(widths)
+    if "background_cycles" in runs and runs["background_cycles"].max() > 0:
+        background = results.summary(by=[*axes, "variant"], value="background_cycles", kind="run")
+        table["background cycles"] = background["background_cycles"]
+    table.columns = pd.Index([column.replace("_", " ").capitalize() for column in table.columns])
+    report.table("cycles", table, caption, results.basis(kind="run"), formats={"Speed-up": ",.2f"})
+    _notes(report)
+    for case in _drawn_cases(report):
+        means = results.summary(**case.where)[:MOST_BARS]
+        spread = " Bars are means, and whiskers the range." if means["samples"].max() > 1 else ""
+        caption = f"Cycles of {case.title}.{spread}"
+        report.figure(f"cycles-{case.name}", figures.comparison(means), caption, results.basis(**case.where))
+
+
+def _notes(report: Report) -> None:
+    from hbslab.workloads.result import LABELS, RTL, TIMING_MODEL
+
+    labelled: dict[str, dict[str, None]] = {}
+    for record in report.results.records(kind="run"):
+        for label in set(record["result"].get("labels", ())) - {RTL, TIMING_MODEL}:
+            named = record["point"]["variant" if label == "unverified" else "params"]
+            labelled.setdefault(label, {})[f"`{named}`"] = None
+    for label, names in sorted(labelled.items()):
+        report.text(f"**{label.capitalize()}** ({', '.join(islice(names, 8))}): {LABELS.get(label, '')}.")
+    cases = list(_cases(report))
+    if len(cases) > MOST_CASES or any(case.rows["variant"].nunique() > MOST_BARS for case in cases):
+        report.text(f"Figures show the first {MOST_CASES} cases and {MOST_BARS} variants. The table has all.")
+
+
+def _knob_series(rows: pd.DataFrame, knob: str) -> pd.DataFrame:
+    """Each variant without the swept knob, so that its settings make one line."""
+    names = rows["variant"].str.replace(rf"(?<=[:,]){knob}=[^,]*,?", "", regex=True).str.rstrip(":,")
+    return rows.assign(variant=names)
+
+
+def _sweep(report: Report, case: Case, rows: pd.DataFrame, axis: str, label: str) -> None:
+    rows = rows.dropna(subset=axis)
+    means = rows.groupby(["variant", axis], sort=False)["cycles"].agg(lambda each: each.mean(skipna=False))
+    lines = means.reset_index()
+    lines = lines[lines.groupby("variant")[axis].transform("size") > 1]
+    lines = lines[lines["variant"].isin(lines["variant"].unique()[:MOST_LINES])]
+    if lines.empty:
+        return
+    steps = lines[axis]
+    logx = axis != "index" and steps.min() > 0 and steps.max() / steps.min() >= 8
+    report.figure(
+        f"sweep-{axis.rpartition('.')[2].replace('_', '-')}-{case.name}",
+        figures.sweep(lines.astype({"cycles": float}), axis, xlabel=label, logx=logx),
+        f"Cycles of {case.title}, by {label[0].lower()}{label[1:]}.",
+        report.results.basis(**case.where),
+    )
+
+
+def sweeps(report: Report) -> None:
+    """Sweeps."""
+    for case in islice(_cases(report), MOST_CASES):
+        for axis in _varied(case.rows, SIZE_AXES):
+            _sweep(report, case, case.rows, axis, SIZE_AXES[axis])
+    for case in _drawn_cases(report):
+        if _varied(case.rows, ["index"]):
+            _sweep(report, case, case.rows, "index", "Signature index")
+        for column in _varied(case.rows, case.rows.select_dtypes("number").filter(like="knobs.")):
+            knob = column.removeprefix("knobs.")
+            _sweep(report, case, _knob_series(case.rows, knob), column, f"Knob {knob}")
+
+
+def classes(report: Report) -> None:
+    """Where the cycles go.
+
+    Each cycle belongs to one instruction, and each instruction to one class. In software a permutation is
+    made of ordinary instructions, so it counts as loads, stores and other.
+    """
+    for case in _drawn_cases(report):
+        if not case.rows["ok"].any():
+            continue
+        by_variant = case.rows.groupby("variant", sort=False)[CLASS_COLUMNS]
+        means = by_variant.agg(lambda each: each.mean(skipna=False)).reset_index()
+        report.figure(
+            f"classes-{case.name}",
+            figures.stacked_classes(means, shares=True),
+            f"Cycles of {case.title}, by class of instruction.",
+            report.results.basis(**case.where),
+        )
+
+
+def histograms(report: Report) -> None:
+    """Instruction histograms.
+
+    Beside each bar stand its share of the cycles, and the cycles per instruction.
+    """
+    for case in _drawn_cases(report):
+        if not case.rows["ok"].any():
+            continue
+        variants = case.rows["variant"].unique()
+        shown = variants[:MOST_HISTOGRAMS]
+        panels = {}
+        for variant in shown:
+            rows = report.results.details("histogram", **case.where, variant=variant)
+            samples = case.rows[case.rows["variant"] == variant]
+            whole = samples["ok"].all()
+            panels[variant] = rows.assign(**rows[["count", "cycles"]] / len(samples)) if whole else rows[:0]
+        rest = f" The first {len(shown)} of {len(variants)} variants are shown." if len(shown) < len(variants) else ""
+        report.figure(
+            f"histogram-{case.name}",
+            figures.histogram_panels(panels),
+            f"The costliest instructions of {case.title}.{rest}",
+            report.results.basis(**case.where),
+        )
+
+
+def other_points(report: Report) -> None:
+    """Other measurements."""
+    for number, group in enumerate(report.results.groups, start=1):
+        rows = report.results.frame(group)
+        if rows["kind"].iloc[0] == "run":
+            continue
+        dull = ["group", "kind", "ok", "basis", "variant_name", *rows.filter(like="knobs.")]
+        table = rows.drop(columns=dull, errors="ignore").dropna(axis="columns", how="all")
+        caption = f"The group {group}, of the kind {rows['kind'].iloc[0]}."
+        report.table(f"group-{number}", table, caption, report.results.basis(group))
+
+
+SECTIONS = (cycles, sweeps, classes, histograms, other_points)

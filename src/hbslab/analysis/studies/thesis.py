@@ -1,0 +1,294 @@
+"""The report of the study `thesis`: XMSS at each extension level, beside the figures of Pauls et al."""
+
+import re
+from itertools import pairwise
+from typing import Any
+
+import pandas as pd
+
+from hbslab.analysis import figures, published, style
+from hbslab.analysis.basis import Basis
+from hbslab.analysis.report import Report
+from hbslab.analysis.tables import format_number
+
+NODES_PER_CHAIN = 15
+BASELINE = "base"
+PROFILED = "base-ref"
+FASTEST = "keccak-buf:rounds=3"
+CYCLES_PER_US = 1000  # At the thesis's clock of 1 GHz.
+FUNCTIONS_SHOWN = 8
+CLASSES = list(style.CLASS_LOOKS)
+_SPONGE_FUNCTION = re.compile("keccak|perm|sponge|hbs_hash")
+
+
+def _verdict(holds: Any, *numbers: Any) -> bool | None:
+    return None if pd.Series(numbers, dtype=float).isna().any() else bool(holds)
+
+
+def _nodes(report: Report, simulator: str | None = None) -> pd.DataFrame:
+    """Cycles per chain node, in total and by class, for each variant."""
+    frame = report.results.frame("node", simulator=simulator or _simulator(report)).set_index("variant")
+    frame = frame.reindex(columns=["cycles", *(f"classes.{name}" for name in CLASSES)])
+    return frame.astype(float) / NODES_PER_CHAIN
+
+
+def _simulator(report: Report) -> str:
+    """Spike, unless the whole study was run with --sim rtl."""
+    return str(report.results.frame("node")["simulator"].iloc[0])
+
+
+def _node_basis(report: Report) -> list[Basis]:
+    return report.results.basis("node", simulator=_simulator(report))
+
+
+def _their_nodes() -> pd.DataFrame:
+    return published.table("pauls", "node").set_index("variant")
+
+
+def _means(report: Report, value: str = "cycles", **where: str) -> pd.DataFrame:
+    return report.results.summary("signatures", value=value, **where).set_index("variant")
+
+
+def _run_of_indexes(report: Report) -> str:
+    rows = report.results.frame("signatures")
+    return f"{rows['params'].iloc[0]}, means over the indexes {rows['index'].min()} to {rows['index'].max()}"
+
+
+def cycles_per_node(report: Report) -> None:
+    """Cycles per chain node.
+
+    Nearly all of XMSS is chains. A node takes three permutations: one each for the key, the mask and F. The
+    figures are those of one chain of 15 nodes, its call included, divided by 15.
+    """
+    ours, theirs = _nodes(report)["cycles"], _their_nodes()["cycles"]
+    figure = figures.comparison(
+        ours.reset_index(),
+        unit="Cycles per chain node",
+        published=theirs.to_dict(),
+        published_label=published.source("pauls").label,
+    )
+    caption = "Cycles per chain node at each level, with a 64-bit memory port."
+    report.figure("node-cycles", figure, caption, [*_node_basis(report), Basis.PUBLISHED])
+    compared = ours.reindex(theirs.index)
+    report.finding(
+        "No level needs more cycles per node than the thesis's.",
+        _verdict((compared <= theirs).all(), *compared),
+        "; ".join(f"{name}: {format_number(ours[name], '.1f')} against {theirs[name]}" for name in theirs.index),
+    )
+
+
+def rtl_check(report: Report) -> None:
+    """The check on RTL.
+
+    The same programs ran on the Verilated CV32E40X with its coprocessor. The RTL's counts come from its
+    retirement trace, not from the model.
+    """
+    chains = report.results.frame("node").pivot(index="variant", columns="simulator", values="cycles")
+    chains = chains.reindex(index=_nodes(report).index, columns=["spike", "rtl"]).astype(float)
+    difference = chains["spike"] - chains["rtl"]
+    table = pd.DataFrame(
+        {
+            "Spike, per chain": chains["spike"],
+            "RTL, per chain": chains["rtl"],
+            "Difference": difference,
+            "RTL, per node": chains["rtl"] / NODES_PER_CHAIN,
+        }
+    )
+    report.finding(
+        "Every chain-node figure of this report was checked on RTL, and equals Spike's to the cycle.",
+        _verdict((difference == 0).all(), *difference),
+        f"{(difference == 0).sum()} of {len(difference)} variants agree; {difference.isna().sum()} lack a run.",
+    )
+    caption = "Cycles of one chain on Spike and on RTL, with a 64-bit memory port."
+    formats = {"RTL, per node": ",.1f"}
+    report.table("rtl-check", table.reset_index(names="Variant"), caption, report.results.basis("node"), formats)
+
+
+def software_profile(report: Report) -> None:
+    """The software profile.
+
+    Plain C on the plain core, as the papers' baselines are. A function's own cycles include whatever the
+    compiler inlined into it.
+    """
+    where = {"variant": PROFILED, "workload": "xmss-sign", "schedule": "standard"}
+    runs = report.results.frame("signatures", **where)
+    if not runs["ok"].all():
+        report.finding("Hashing takes over 90% of the cycles.", None, f"Runs of {PROFILED} failed.")
+        return
+    functions = report.results.details("functions", "signatures", **where)
+    means = functions.groupby("name")[["calls", "self_cycles", "total_cycles"]].sum() / len(runs)
+    means = means.sort_values("self_cycles", ascending=False)
+    shares = means["self_cycles"] / means["self_cycles"].sum()
+    shown = pd.concat([shares[:FUNCTIONS_SHOWN], pd.Series({"all others": shares[FUNCTIONS_SHOWN:].sum()})])
+    bars = pd.DataFrame({"name": shown.index, "share": (100 * shown).round(2).to_numpy(), "variant": PROFILED})
+    figure = figures.comparison(bars, value="share", label="name", unit="Share of the cycles (%)", log=False)
+    caption = f"Signing on {PROFILED}, by function: {_run_of_indexes(report)}."
+    basis = report.results.basis("signatures", **where)
+    report.figure("software-profile", figure, caption, basis)
+    table = means.assign(share=shares)[:FUNCTIONS_SHOWN].reset_index()
+    table.columns = pd.Index(["Function", "Calls", "Own cycles", "With callees", "Own share"])
+    report.table("software-functions", table, caption, basis, {"Own share": ".1%"})
+    hashing = shares[[name for name in shares.index if _SPONGE_FUNCTION.search(name)]]
+    bound = published.table("pauls", "profile")["hash_share"].iloc[0]
+    report.finding(
+        f"Hashing takes over {bound:.0%} of the cycles, as in the thesis.",
+        hashing.sum() > bound,
+        f"{hashing.sum():.1%} are spent in {', '.join(hashing.index)}.",
+    )
+
+
+def histograms(report: Report) -> None:
+    """The histogram of a chain node.
+
+    Beside each bar stand its share of the cycles, and the cycles per instruction (cpi). An instruction's
+    cycles include the stalls that it causes.
+    """
+    rows = {
+        str(variant): report.results.details("histogram", "node", variant=variant, simulator=_simulator(report))
+        for variant in _nodes(report).index
+    }
+    panels = {variant: rows[variant] for variant in (PROFILED, BASELINE, *_their_nodes().index)}
+    figure = figures.histogram_panels(panels, per=NODES_PER_CHAIN, unit="Cycles per node")
+    caption = "The costliest instructions of a chain node at each level, with a 64-bit memory port."
+    report.figure("node-histograms", figure, caption, _node_basis(report))
+    for variant, entries in rows.items():
+        if entries.empty:
+            report.text(f"The histogram of `{variant}` is missing.")
+            continue
+        top = figures.top_instructions(entries, top=10)
+        table = pd.DataFrame(
+            {
+                "Instruction": top["mnemonic"],
+                "Class": top["class"],
+                "Count": top["count"] / NODES_PER_CHAIN,
+                "Cycles": top["cycles"] / NODES_PER_CHAIN,
+                "Share": top["share"],
+                "Cycles per instruction": top["cpi"],
+            }
+        )
+        port = ", with a 64-bit memory port" if variant in _their_nodes().index else ""
+        report.table(
+            f"histogram-{re.sub('[:=]', '-', variant)}",
+            table,
+            f"A chain node on {variant}{port}: {table['Cycles'].sum():,.1f} cycles.",
+            _node_basis(report),
+            {"Count": ",.2f", "Cycles": ",.1f", "Share": ".1%", "Cycles per instruction": ".2f"},
+        )
+
+
+def _describe_step(before: "pd.Series[float]", after: "pd.Series[float]") -> str:
+    saved = before - after
+    largest = str(saved[CLASSES].idxmax())
+    return (
+        f"- `{after.name}` takes {after['cycles']:.1f} cycles where `{before.name}` takes {before['cycles']:.1f}. "
+        f"The class *{largest}* changes most, from {before[largest]:.1f} to {after[largest]:.1f}. Permutations "
+        f"are now {after['permutation'] / after['cycles']:.0%} of the node."
+    )
+
+
+def breakdown(report: Report) -> None:
+    """Loads, stores, permutations and the rest.
+
+    Once a round takes one cycle, moving data limits the node. Each level removes some of that, until the
+    permutation is the bottleneck again and unrolling pays.
+    """
+    theirs = _their_nodes()[["cycles", *CLASSES]]
+    ours = _nodes(report).rename(columns=lambda name: name.removeprefix("classes."))
+    label = published.source("pauls").label
+    rows = []
+    for variant in ours.index:
+        rows.append({"variant": variant, "source": "ours", **ours.loc[variant].to_dict()})
+        if variant in theirs.index:
+            rows.append({"variant": variant, "source": label, **theirs.loc[variant].to_dict()})
+    table = pd.DataFrame(rows)
+    bars = table[table["variant"].isin(theirs.index)].rename(columns={name: f"classes.{name}" for name in CLASSES})
+    bars["label"] = bars["variant"].where(bars["source"] == "ours", f"the same, {label}")
+    basis = [*_node_basis(report), Basis.PUBLISHED]
+    caption = "Cycles per chain node by class of instruction, with a 64-bit memory port."
+    figure = figures.stacked_classes(bars, label="label", unit="Cycles per chain node")
+    report.figure("node-classes", figure, caption, basis)
+    table["speed-up"] = (ours["cycles"][BASELINE] / table["cycles"]).where(table["source"] == "ours")
+    table.columns = table.columns.str.capitalize()
+    formats = dict.fromkeys(table.columns, ",.1f")
+    report.table("node-breakdown", table, f"{caption} Speed-ups are over {BASELINE}.", basis, formats)
+    levels = [row for _, row in ours.loc[theirs.index].iterrows()]
+    steps = [(one, other) for one, other in pairwise(levels) if one.notna().all() and other.notna().all()]
+    report.text("\n".join(_describe_step(*step) for step in steps))
+
+
+def signatures(report: Report) -> None:
+    """Signing and verifying.
+
+    The schedule `standard` signs and then prepares the next authentication path. `early-auth` leaves that
+    second step to the background. The published times are converted at their 1 GHz. The slides do not give
+    their tree's height (20 is likely, and ours is 10), and their signing time fits no setting that we know.
+    So verification is the closest comparison, and even that has ten tree nodes more on their side.
+    """
+    standard = _means(report, workload="xmss-sign", schedule="standard")
+    early = _means(report, workload="xmss-sign", schedule="early-auth")
+    verify = _means(report, workload="xmss-verify")
+    background = _means(report, "background_cycles", workload="xmss-sign", schedule="early-auth")
+    theirs = published.table("pauls", "system").set_index("variant")[["sign_us", "verify_us"]] * CYCLES_PER_US
+    label = published.source("pauls").label
+    basis = [*report.results.basis("signatures"), Basis.PUBLISHED]
+    caption = f"Cycles to sign and to verify, with a 64-bit memory port: {_run_of_indexes(report)}."
+
+    figure, panels = style.subplots(1, 2, height=3.1, sharey=True)
+    for axes, ours, column, title in zip(
+        panels, (standard, verify), theirs, ("Sign (standard)", "Verify"), strict=True
+    ):
+        figures.comparison(ours.reset_index(), published=theirs[column].to_dict(), published_label=label, ax=axes)
+        axes.set_title(title)
+    report.figure("sign-and-verify", figure, f"{caption} Whiskers span the best and the worst index.", basis)
+
+    table = pd.DataFrame(
+        {
+            "Sign, standard": standard["cycles"],
+            f"Sign, {label}": theirs["sign_us"],
+            "Verify": verify["cycles"],
+            f"Verify, {label}": theirs["verify_us"],
+            "Sign speed-up": standard["cycles"][BASELINE] / standard["cycles"],
+            "Verify speed-up": verify["cycles"][BASELINE] / verify["cycles"],
+        },
+        index=standard.index,
+    )
+    formats = {"Sign speed-up": ",.1f", "Verify speed-up": ",.1f"}
+    caption_with_base = f"{caption} Speed-ups are over {BASELINE}."
+    report.table("signatures", table.reset_index(names="Variant"), caption_with_base, basis, formats)
+    _latency(report, early["cycles"], verify["cycles"], background["background_cycles"], basis)
+
+
+def _latency(
+    report: Report,
+    sign: "pd.Series[float]",
+    verify: "pd.Series[float]",
+    background: "pd.Series[float]",
+    basis: list[Basis],
+) -> None:
+    projection = published.table("pauls", "projection").set_index("variant")
+    total = sign + verify
+    table = pd.DataFrame(
+        {
+            "Sign, early-auth": sign,
+            "Verify": verify,
+            "Sum": total,
+            "Sum, as projected by Pauls et al.": projection["total_us"] * CYCLES_PER_US,
+            "Background cycles": background,
+        },
+        index=sign.index,
+    )
+    caption = (
+        f"Cycles on the critical path with early-auth, with a 64-bit memory port: {_run_of_indexes(report)}. "
+        "The schedule needs no memory beyond the key's traversal state."
+    )
+    report.table("latency", table.reset_index(names="Variant"), caption, basis)
+    budget = projection["budget_us"][FASTEST] * CYCLES_PER_US
+    report.finding(
+        f"{FASTEST} signs and verifies within the budget of {budget:,} cycles, which is 100 us at 1 GHz.",
+        _verdict(total[FASTEST] <= budget, total[FASTEST]),
+        f"It takes {format_number(total[FASTEST])} cycles at h = 10, and leaves "
+        f"{format_number(background[FASTEST])} to the background. Transmission is not counted.",
+    )
+
+
+SECTIONS = (cycles_per_node, rtl_check, software_profile, histograms, breakdown, signatures)

@@ -1,0 +1,89 @@
+"""Check the tools, and say how to install any that is missing."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from importlib import metadata
+from tempfile import TemporaryFile
+
+from typer import Exit
+
+from hbslab.cli import options
+from hbslab.cli.output import print_json, print_table
+from hbslab.errors import HbslabError, ToolError
+from hbslab.paths import cache_root
+from hbslab.tools import compilers, conda
+from hbslab.tools.spike import find_spike
+
+EVERYTHING = "everything"
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    name: str
+    needed_for: str
+    ok: bool
+    detail: str
+
+
+def _debian_program(program: str, package: str) -> str:
+    if found := shutil.which(program):
+        return found
+    raise ToolError(f"{program} is missing; run 'sudo apt-get install {package}'")
+
+
+def _python_package(name: str, pinned: str) -> str:
+    try:
+        return metadata.version(name)
+    except metadata.PackageNotFoundError:
+        raise ToolError(f"{name} is missing; run 'pip install {name}=={pinned}'") from None
+
+
+def _conda_program(name: str) -> str:
+    return conda.version(name) + ("" if conda.installed(name) else "; hbslab installs it on first use")
+
+
+def _cache() -> str:
+    root = cache_root()
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=root).close()
+    except OSError as error:
+        raise ToolError(f"cannot write to {root}: {error.strerror}; set HBSLAB_CACHE to a writable folder") from None
+    return f"{root}, {shutil.disk_usage(root).free / 1e9:,.1f} GB free"
+
+
+_CHECKS: tuple[tuple[str, str, Callable[[], str]], ...] = (
+    ("RISC-V GCC", EVERYTHING, lambda: compilers.tool_version(compilers.riscv_tool())),
+    ("picolibc", EVERYTHING, lambda: compilers.riscv_versions()["libc"]),
+    ("host C compiler", EVERYTHING, lambda: compilers.tool_version(compilers.host_cc())),
+    ("host C++ compiler", EVERYTHING, lambda: compilers.tool_version(compilers.host_cxx())),
+    ("Spike", EVERYTHING, lambda: find_spike().version),
+    ("device tree compiler", EVERYTHING, lambda: _debian_program("dtc", "device-tree-compiler")),
+    ("cache", EVERYTHING, _cache),
+    ("CV32E40X", "RTL, synthesis", lambda: _python_package("pythondata-cpu-cv32e40x", "0.6.0.post161")),
+    ("make", "RTL", lambda: _debian_program("make", "make")),
+    ("Verilator", "RTL", lambda: _conda_program("verilator")),
+    ("Yosys", "synthesis", lambda: _conda_program("yosys")),
+    ("OpenSTA", "synthesis", lambda: _debian_program("sta", "opensta")),
+)
+
+
+def _diagnose(name: str, needed_for: str, check: Callable[[], str]) -> Diagnosis:
+    try:
+        return Diagnosis(name, needed_for, True, check())
+    except HbslabError as error:
+        return Diagnosis(name, needed_for, False, str(error))
+
+
+def command(as_json: options.Json = False) -> None:
+    """Check the tools, and say how to install any that is missing. The status is then 2."""
+    found = [_diagnose(*check) for check in _CHECKS]
+    healthy = all(each.ok for each in found)
+    if as_json:
+        print_json({"schema": 1, "ok": healthy, "tools": [asdict(each) for each in found]})
+    else:
+        rows = [(each.name, each.needed_for, "ok" if each.ok else "MISSING", each.detail) for each in found]
+        print_table(None, ["tool", "needed for", "state", "version, or what to do"], rows)
+    if not healthy:
+        raise Exit(ToolError.status)

@@ -1,0 +1,96 @@
+"""Reads the values of one axis: a single value, a list, a range or a count."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from hbslab.errors import InputError, unknown_name
+from hbslab.study.document import Section
+from hbslab.study.kind import Axis
+from hbslab.workloads.hexadecimal import parse_hex
+
+MAX_POINTS = 200_000
+_SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def too_many(count: int) -> str:
+    return f"this makes {count:,} points, over the limit of {MAX_POINTS:,}; split the study"
+
+
+def _integer(value: object, name: str, minimum: int) -> int:
+    text = str(value).strip().lower()
+    try:
+        number = int(text, 16 if text.startswith("0x") else 10)
+    except ValueError:
+        raise InputError(f"{name} must be a whole number, not {value!r}") from None
+    if number < minimum:
+        raise InputError(f"{name} must be at least {minimum}, not {number}")
+    return number
+
+
+def _real(value: object, name: str) -> float:
+    try:
+        if math.isfinite(number := float(str(value))):
+            return number
+    except ValueError:
+        pass
+    raise InputError(f"{name} must be a number, not {value!r}")
+
+
+def _converted(axis: Axis, value: object) -> object:
+    if axis.type is int:
+        return _integer(value, axis.key, axis.minimum)
+    if axis.type is float:
+        return _real(value, axis.key)
+    if axis.type is bool:
+        if (switch := _SWITCHES.get(str(value).strip().lower())) is None:
+            raise InputError(f"{axis.key} must be true or false, not {value!r}")
+        return switch
+    if not isinstance(value, str):
+        raise InputError(f"{axis.key} must be text in quotes, not {value!r}")
+    if axis.type is bytes:
+        return parse_hex(value, axis.key).hex()
+    if not axis.choices:
+        return value.strip()
+    if (choice := value.strip().lower()) not in axis.choices:
+        raise unknown_name(axis.column, value, axis.choices)
+    return choice
+
+
+def _range(bounds: Section, minimum: int) -> range:
+    bounds.allow(("from", "to", "step"))
+    with bounds.blaming(None):
+        if "to" not in bounds.values:
+            raise InputError("a range needs its end, as in {from = 0, to = 15}")
+        start = _integer(bounds.values.get("from", minimum), "from", minimum)
+        stop = _integer(bounds.values["to"], "to", start)
+        step = _integer(bounds.values.get("step", 1), "step", 1)
+        if (count := (stop - start) // step + 1) > MAX_POINTS:
+            raise InputError(too_many(count))
+    return range(start, stop + 1, step)
+
+
+def listed(section: Section, key: str, minimum: int = 0) -> list[Any]:
+    """The values under a key, with its ranges spelled out."""
+    values: list[Any] = []
+    for item in section.items(key):
+        values += _range(section.child(key, item), minimum) if isinstance(item, dict) else [item]
+        if len(values) > MAX_POINTS:
+            raise section.error(key, too_many(len(values)))
+    if not values:
+        raise section.error(key, f"{key} is empty; give at least one value")
+    return values
+
+
+def axis_values(axis: Axis, section: Section, key: str) -> Sequence[Any]:
+    if axis.counts:
+        with section.blaming(key):
+            if (count := _integer(section.values[key], axis.key, axis.minimum)) > MAX_POINTS:
+                raise InputError(too_many(count))
+        return range(count)
+    values = listed(section, key, axis.minimum)
+    if axis.type is Path:
+        return [str(section.path(key, value)) for value in values]
+    with section.blaming(key):
+        return list(dict.fromkeys(_converted(axis, value) for value in values))

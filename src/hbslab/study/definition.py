@@ -1,0 +1,83 @@
+"""What a study file says about the study as a whole. `points` reads its axes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from hbslab.errors import InputError, nearest_names, unknown_name
+from hbslab.paths import data_root
+from hbslab.study.document import Document, Section
+from hbslab.study.kind import SIMULATORS
+
+FORMAT = 1
+STUDY_KEYS = ("format", "title", "description", "extensions", "notebook", "groups", "covers")
+
+
+@dataclass(frozen=True)
+class Cover:
+    """Says that the figure or table `ours` answers an item of a paper."""
+
+    paper: str
+    item: str
+    ours: str
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    title: str
+    description: str
+    extensions: tuple[Path, ...]
+    notebook: Path | None
+    covers: tuple[Cover, ...]
+    simulator: str | None
+    root: Section
+
+
+def built_in_studies() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((data_root() / "experiments").glob("*.toml"))}
+
+
+def _locate(study: str | Path) -> Path:
+    path, built_in = Path(study), built_in_studies()
+    if path.is_file():
+        return path
+    if (name := str(study).strip().lower()) in built_in:
+        return built_in[name]
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name a study file, or a built-in study: {', '.join(built_in)}")
+    if path.exists():
+        return path
+    if path.suffix or len(path.parts) > 1:
+        raise InputError(f"there is no study file {path}; check the path")
+    raise InputError(f"unknown study {str(study)!r}; {nearest_names(name, built_in)}")
+
+
+def _cover(entry: Section) -> Cover:
+    keys = ("paper", "item", "ours")
+    entry.allow(keys)
+    if missing := [key for key in keys if not entry.text(key)]:
+        raise entry.error(None, f"an entry of covers lacks {missing[0]!r}; give {', '.join(keys)}")
+    return Cover(entry.text("paper").lower(), entry.text("item"), entry.text("ours"))
+
+
+def load_study(study: str | Path, extensions: Sequence[Path] = (), simulator: str | None = None) -> Study:
+    """A built-in study by its name, or a file. `extensions` add to the file's; `simulator` overrides it."""
+    if simulator is not None and (simulator := simulator.strip().lower()) not in SIMULATORS.choices:
+        raise unknown_name("simulator", simulator, SIMULATORS.choices)
+    path = _locate(study)
+    root = Document.read(path).root()
+    if str(root.values.get("format", FORMAT)).strip() != str(FORMAT):
+        raise root.error("format", f"this hbslab reads format {FORMAT}, not {root.values['format']!r}; update it")
+    folders = [root.path("extensions", folder) for folder in root.items("extensions")]
+    folders += [folder.expanduser().resolve() for folder in extensions]
+    return Study(
+        name=path.stem,
+        title=root.text("title") or path.stem,
+        description=root.text("description"),
+        extensions=tuple(dict.fromkeys(folders)),
+        notebook=root.path("notebook", root.values["notebook"]) if "notebook" in root.values else None,
+        covers=tuple(_cover(root.child("covers", entry)) for entry in root.items("covers")),
+        simulator=simulator,
+        root=root,
+    )

@@ -1,0 +1,163 @@
+"""Measures the points that are not in the cache, keeping each as soon as it is done.
+
+A point's key covers all of hbslab's sources, so a study of thousands needs one hash of them and can never
+be stale. After an edit, the finer caches of builds, runs and synthesis spare what the edit did not touch.
+"""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from hbslab import cache, progress
+from hbslab.errors import InputError
+from hbslab.study.local_pool import LocalPool
+from hbslab.study.points import Entry
+from hbslab.study.provenance import source_digest
+from hbslab.study.records import Record
+from hbslab.study.tasks import Outcome, Pool, Task
+from hbslab.study.timings import Timings
+from hbslab.study.user_files import UserFiles
+
+MAX_JOBS = 1024
+_KIND = "points"
+_FILE = "result.json"
+
+
+@contextmanager
+def open_pool(files: UserFiles, jobs: int | None, scheduler: str | None) -> Iterator[Pool]:
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"--jobs must be 1 to {MAX_JOBS}, not {jobs}; leave it out to use every core")
+    if scheduler is None:
+        yield LocalPool(jobs)
+    else:
+        from hbslab.study.dask_pool import connect
+
+        with connect(scheduler, files) as pool:
+            yield pool
+
+
+def _store(outcome: Outcome, *, refresh: bool) -> None:
+    def write(folder: Path) -> None:
+        (folder / _FILE).write_text(json.dumps(outcome.result, separators=(",", ":")))
+
+    cache.entry(_KIND, outcome.key, write, refresh=refresh)
+
+
+@dataclass
+class Plan:
+    """A study's points with their keys. Results stay on disk, so memory does not grow with their size."""
+
+    entries: Sequence[Entry]
+    keys: list[str | None]
+    tasks: dict[str, Task]
+    pending: dict[str, float]
+    """The expected seconds of each task that is not in the cache."""
+    slots: int
+    sources: dict[str, str | None]
+    errors: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def expected_seconds(self) -> float:
+        return max([sum(self.pending.values()) / self.slots, *self.pending.values()])
+
+    def failures(self) -> list[tuple[Entry, str]]:
+        pairs = zip(self.entries, self.keys, strict=True)
+        errors = ((entry, self.errors.get(key) if key else entry.refusal) for entry, key in pairs)
+        return [(entry, error) for entry, error in errors if error is not None]
+
+    def _ordered(self) -> list[Task]:
+        """Long tasks go first. Among like ones variants alternate, so workers do not wait for one build."""
+        seen: Counter[tuple[int, str]] = Counter()
+        rank = {}
+        for key, seconds in self.pending.items():
+            size = -round(math.log(max(seconds, 1), 4))
+            family = (size, self.tasks[key].point["variant"])
+            rank[key] = (size, seen[family])
+            seen[family] += 1
+        return [self.tasks[key] for key in sorted(rank, key=rank.__getitem__)]
+
+    def outcomes(self, pool: Pool, title: str) -> Generator[Outcome]:
+        """Measures the pending tasks."""
+        if not self.pending:
+            return
+        with (
+            progress.task(title, len(self.pending)) as advance,
+            closing(pool.outcomes(self._ordered())) as outcomes,
+        ):
+            for done, outcome in enumerate(outcomes, start=1):
+                yield outcome
+                advance(done)
+
+    def measure(self, pool: Pool, title: str) -> None:
+        """Measures the pending tasks into the cache. A failure is never cached, so a rerun tries it again."""
+        timings = Timings()
+        try:
+            with closing(self.outcomes(pool, title)) as outcomes:
+                for outcome in outcomes:
+                    task = self.tasks[outcome.key]
+                    if outcome.error is None:
+                        _store(outcome, refresh=task.fresh)
+                        timings.add(task.point, outcome.seconds)
+                    else:
+                        self.errors[outcome.key] = outcome.error
+                        if len(self.errors) == 1:
+                            progress.notice(f"{task.point} failed; the other points go on")
+        finally:
+            timings.save()
+
+    def forget_if_edited(self, extensions: tuple[Path, ...]) -> None:
+        """Points measured after an edit must not stay under the key of the sources from before it."""
+        if self.pending and _sources(UserFiles(extensions)) != self.sources:
+            for key in self.pending:
+                cache.discard(_KIND, key)
+            progress.notice("sources changed while the study ran, so its points may be mixed; run it again")
+
+    def record(self, entry: Entry, key: str | None, result: Mapping[str, Any], error: str | None) -> Record:
+        tools = self.tasks[key].tools if key else {}
+        return Record(
+            group=entry.group,
+            kind=entry.point.kind,
+            point=dict(entry.point.values),
+            knobs=dict(entry.knobs),
+            result={name: value for name, value in result.items() if name != "provenance"},
+            error=error,
+            provenance={**result.get("provenance", {}), "study": {**self.sources, "tools": dict(tools)}},
+        )
+
+    def records(self) -> Iterator[Record]:
+        for entry, key in zip(self.entries, self.keys, strict=True):
+            if key is None or key in self.errors:
+                yield self.record(entry, key, {}, self.errors[key] if key else entry.refusal)
+            elif folder := cache.find(_KIND, key):
+                yield self.record(entry, key, json.loads((folder / _FILE).read_bytes()), None)
+            else:
+                self.errors[key] = "its result left the cache while the study ran; run the study again"
+                yield self.record(entry, key, {}, self.errors[key])
+
+
+def _sources(files: UserFiles) -> dict[str, str | None]:
+    return {"sources": source_digest(), "extensions": files.extensions_digest}
+
+
+def plan(entries: Sequence[Entry], files: UserFiles, pool: Pool, *, fresh: bool = False) -> Plan:
+    """Looks every point up in the cache. With `fresh`, all are pending."""
+    sources = _sources(files)
+    tools = iter(pool.tools([entry.point for entry in entries if not entry.refusal]))
+    keys: list[str | None] = []
+    tasks = {}
+    for entry in entries:
+        key = None
+        if not entry.refusal:
+            versions = next(tools)
+            given = {name: value for name, value in files.by_content(entry.point).items() if value is not None}
+            key = cache.key(entry.point.kind, given, sources, versions)
+            tasks[key] = Task(key, entry.point, versions, fresh)
+        keys.append(key)
+    timings = Timings()
+    pending = {k: timings.expected(task.point) for k, task in tasks.items() if fresh or not cache.find(_KIND, k)}
+    return Plan(entries, keys, tasks, pending, pool.slots(), sources)

@@ -1,0 +1,92 @@
+"""A whole study, from its file to results.json and results.csv."""
+
+import json
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+from hbslab import progress
+from hbslab.paths import data_root
+from hbslab.study import engine, records
+from hbslab.study.definition import Study
+from hbslab.study.output import REPORT_FILE, RESULT_FILES, OutputFolder
+from hbslab.study.points import expand
+from hbslab.study.user_files import UserFiles
+
+
+@dataclass(frozen=True)
+class Options:
+    jobs: int | None = None
+    scheduler: str | None = None
+    fresh: bool = False
+
+
+def duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:,.1f} h"
+
+
+def describe(plan: engine.Plan) -> str:
+    counts = f"{len(plan.entries):,} points, {len(plan.pending):,} to measure"
+    if not plan.pending:
+        return counts
+    return f"{counts}: about {duration(plan.expected_seconds)} with {plan.slots} at a time, plus any builds"
+
+
+def _header(study: Study) -> dict[str, Any]:
+    notebook, built_in = study.notebook, data_root() / "analysis"
+    return {
+        "hbslab": version("hbslab"),
+        "study": {
+            "name": study.name,
+            "title": study.title,
+            "description": study.description,
+            "extensions": [str(folder) for folder in study.extensions],
+            "notebook": notebook and (notebook.name if notebook.parent == built_in else str(notebook)),
+            "covers": [asdict(cover) for cover in study.covers],
+        },
+    }
+
+
+def _write(study: Study, plan: engine.Plan, folder: Path) -> None:
+    columns: dict[str, None] = {}
+    # The heading of the CSV is known only after the last point, so its rows wait in a file.
+    with TemporaryFile("w+", dir=folder) as rows:
+
+        def noted(record: records.Record) -> records.Record:
+            row = records.flatten(record)
+            columns.update(dict.fromkeys(row))
+            rows.write(json.dumps(row) + "\n")
+            return record
+
+        with (folder / "results.json").open("w", encoding="utf-8") as file:
+            records.write_json(file, _header(study), map(noted, plan.records()))
+        rows.seek(0)
+        with (folder / "results.csv").open("w", encoding="utf-8", newline="") as file:
+            records.write_csv(file, columns, map(json.loads, rows))
+
+
+def dry_run(study: Study, options: Options) -> engine.Plan:
+    entries, files = expand(study), UserFiles(study.extensions)
+    with engine.open_pool(files, options.jobs, options.scheduler) as pool:
+        return engine.plan(entries, files, pool, fresh=options.fresh)
+
+
+def measure_study(study: Study, out: Path, options: Options) -> engine.Plan:
+    """Writes the results into `out`, and removes the report of any earlier ones."""
+    entries, files = expand(study), UserFiles(study.extensions)
+    output = OutputFolder(out)
+    with engine.open_pool(files, options.jobs, options.scheduler) as pool:
+        plan = engine.plan(entries, files, pool, fresh=options.fresh)
+        output.claim([*RESULT_FILES, REPORT_FILE])
+        progress.notice(f"{study.name}: {describe(plan)}")
+        try:
+            plan.measure(pool, study.name)
+            with output.replacing() as draft:
+                _write(study, plan, draft)
+        finally:
+            plan.forget_if_edited(study.extensions)
+    return plan

@@ -1,0 +1,34 @@
+"""What every result depends on besides its own inputs: hbslab's sources, and the outside tools."""
+
+from collections.abc import Mapping
+from functools import cache as remembered
+from importlib.metadata import version
+
+from hbslab import cache
+from hbslab.paths import data_root, package_root
+from hbslab.tools import compilers, conda
+from hbslab.tools.spike import find_spike
+
+SOURCE_FOLDERS = ("isa", "spike-ext", "compiler", "rtl", "kernels")
+# These only present results, or hold the folders above.
+_IRRELEVANT = {"analysis", "cli", "data", "__pycache__"}
+
+
+def source_digest() -> str:
+    """A hash of every file of hbslab that can change a result. It is the same in a checkout and a wheel."""
+    python = {path.name: path for path in package_root().iterdir() if path.name not in _IRRELEVANT}
+    visible = {name: path for name, path in python.items() if not name.startswith(".")}
+    return cache.key(visible, [data_root() / folder for folder in SOURCE_FOLDERS])
+
+
+@remembered
+def simulation_tools(*, rtl: bool) -> Mapping[str, str]:
+    """The versions of what builds and runs a program on Spike, and with `rtl` on Verilator too."""
+    versions = compilers.riscv_versions() | {
+        "host_cc": compilers.tool_version(compilers.host_cc()),
+        "host_cxx": compilers.tool_version(compilers.host_cxx()),
+        "spike": find_spike().version,
+    }
+    if rtl:
+        versions |= {"verilator": conda.version("verilator"), "core": version("pythondata-cpu-cv32e40x")}
+    return versions

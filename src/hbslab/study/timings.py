@@ -1,0 +1,50 @@
+"""How long points took on this machine, to order the next ones and to say how long they will take."""
+
+import json
+import os
+from collections import defaultdict
+from contextlib import suppress
+from statistics import median
+
+from hbslab.paths import cache_root
+from hbslab.study.kind import Point
+from hbslab.study.kinds import find_kind
+
+MOST_REMEMBERED = 20_000
+# Points that differ only here take about the same time.
+_ALIKE = ("sample", "index", "seed", "message", "context")
+
+
+def _family(point: Point) -> str:
+    return json.dumps([point.kind, {k: v for k, v in point.values.items() if k not in _ALIKE}], sort_keys=True)
+
+
+class Timings:
+    def __init__(self) -> None:
+        self._file = cache_root() / "timings.json"
+        self._measured: defaultdict[str, list[float]] = defaultdict(list)
+        self._guessed: dict[str, float] = {}
+        try:
+            self._known = {key: float(value) for key, value in json.loads(self._file.read_bytes()).items()}
+        except (OSError, ValueError, AttributeError, TypeError):
+            self._known = {}
+
+    def expected(self, point: Point) -> float:
+        if (family := _family(point)) not in self._guessed:
+            self._guessed[family] = self._known.get(family) or find_kind(point.kind).seconds(point)
+        return self._guessed[family]
+
+    def add(self, point: Point, seconds: float) -> None:
+        self._measured[_family(point)].append(seconds)
+
+    def save(self) -> None:
+        if not self._measured:
+            return
+        known = self._known | {family: median(seconds) for family, seconds in self._measured.items()}
+        draft = self._file.with_suffix(f".{os.getpid()}.tmp")
+        with suppress(OSError):  # They are only hints.
+            try:
+                draft.write_text(json.dumps(dict(list(known.items())[-MOST_REMEMBERED:])))
+                draft.replace(self._file)
+            finally:
+                draft.unlink(missing_ok=True)
