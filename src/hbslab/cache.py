@@ -105,7 +105,8 @@ def entry(kind: str, entry_key: str, produce: Callable[[Path], object], *, refre
         lock = FileLock(folder.with_suffix(".lock")).acquire()
     except OSError as error:
         raise ToolError(
-            f"cannot write to the cache {cache_root()}: {error.strerror}; set HBSLAB_CACHE to a writable folder"
+            f"cannot write to the cache {cache_root()}: {error.strerror}; "
+            "free some space, or set HBSLAB_CACHE to a writable folder"
         ) from None
     with lock:
         if not refresh and (found := find(kind, entry_key)):

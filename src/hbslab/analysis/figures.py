@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import cast
+from typing import Any, cast
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -154,7 +154,7 @@ def comparison(
     value: str = "cycles",
     label: str = "variant",
     unit: str = "Cycles",
-    published: Mapping[str, float] | None = None,
+    published: Mapping[Any, float] | None = None,
     published_label: str = "published",
     log: bool | None = None,
     size: style.Size = "page",

@@ -54,7 +54,9 @@ def read_notebook(path: Path) -> Any:
     except OSError as error:
         raise InputError(f"cannot read the notebook {path}: {error.strerror}") from None
     except (ValueError, AttributeError, nbformat.ValidationError):
-        raise InputError(f"{path} is no Jupyter notebook; start from a copy of {notebook_path(None)}") from None
+        raise InputError(
+            f"{path} is no Jupyter notebook; start from a copy of {notebook_path(None)}"
+        ) from None
 
 
 def _execute(notebook: Any, folder: Path, variables: dict[str, str]) -> None:
@@ -83,23 +85,28 @@ def _execute(notebook: Any, folder: Path, variables: dict[str, str]) -> None:
         )
         environment = os.environ | variables | {"IPYTHONDIR": scratch}
         try:
-            client.execute(env=environment, cleanup_kc=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            client.execute(
+                env=environment, cleanup_kc=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            )
         except (RuntimeError, CellTimeoutError) as error:
             cause = str(error).partition("\n")[0]
-            raise ProgramError(f"the notebook did not finish: {cause}; the results are kept, try --redraw") from None
+            raise ProgramError(
+                f"the notebook did not finish: {cause}; the results are kept, try --redraw"
+            ) from None
 
 
 def _output_html(output: Any) -> str:
     if output.output_type == "error":
         problem = html.escape(f"{output.ename}: {output.evalue}")
-        return f'<div class="gap"><p><strong>This part could not be drawn.</strong></p><pre>{problem}</pre></div>'
+        return f'<div class="gap"><p>This part could not be drawn.</p><pre>{problem}</pre></div>'
     if output.output_type == "stream":
         return f"<pre>{html.escape(output.text)}</pre>" if output.name == "stdout" else ""
     data = output.data
     if "text/html" in data:
         return str(data["text/html"])
     if "image/png" in data:
-        return f'<p><img alt="A figure" src="data:image/png;base64,{html.escape(data["image/png"].strip())}"></p>'
+        encoded = html.escape(data["image/png"].strip())
+        return f'<p><img alt="A figure" src="data:image/png;base64,{encoded}"></p>'
     if "text/markdown" in data:
         return markdown_html(data["text/markdown"])
     return f"<pre>{html.escape(data.get('text/plain', ''))}</pre>"
@@ -112,8 +119,7 @@ def _cells_html(notebook: Any) -> Iterator[str]:
         if cell.cell_type == "code":
             yield from map(_output_html, cell.outputs)
         elif cell.cell_type == "markdown":
-            introduces_call = following is not None and following.source.endswith("(report)")
-            if not introduces_call or following.get("outputs"):
+            if not (following and following.source.endswith("(report)") and not following.get("outputs")):
                 yield markdown_html(cell.source)
 
 

@@ -47,7 +47,9 @@ def _perform_there(task: Task, sources: str, parcel: Parcel) -> Outcome:
     point = parcel.delivered(task.point)
     if (tools := tools_of([point])[0]) != task.tools:
         other = ", ".join(name for name in tools if tools[name] != task.tools.get(name))
-        raise ToolError(f"the worker on {socket.gethostname()} has another {other} than the first; make them alike")
+        raise ToolError(
+            f"the worker on {socket.gethostname()} has another {other} than the first; make them alike"
+        )
     return perform(replace(task, point=point))
 
 
@@ -59,7 +61,9 @@ class DaskPool:
         return max(1, sum(self._client.nthreads().values()))
 
     def _lost_scheduler(self) -> ToolError:
-        return ToolError(f"lost the scheduler at {self._address}; finished points are kept, so run the study again")
+        return ToolError(
+            f"lost the scheduler at {self._address}; finished points are kept, so run the study again"
+        )
 
     def _ship(self, points: Sequence[Point]) -> Any:
         if not self._client.nthreads():
@@ -73,7 +77,9 @@ class DaskPool:
         except CancelledError:
             raise self._lost_scheduler() from None
         except (ImportError, distributed.KilledWorker, RuntimeError) as error:
-            raise ToolError(f"the cluster cannot run hbslab ({error}); install it for scheduler and workers") from None
+            raise ToolError(
+                f"the cluster cannot run hbslab ({error}); install it for scheduler and workers"
+            ) from None
 
     def outcomes(self, tasks: Sequence[Task]) -> Generator[Outcome]:
         parcel, sources = self._ship([task.point for task in tasks]), source_digest()
@@ -83,7 +89,9 @@ class DaskPool:
 
         def submit(count: int) -> None:
             for position, task in islice(waiting, count):
-                future = self._client.submit(_perform_there, task, sources, parcel, pure=False, priority=-position)
+                future = self._client.submit(
+                    _perform_there, task, sources, parcel, pure=False, priority=-position
+                )
                 keys[future] = task.key
                 running.add(future)
 
@@ -114,9 +122,7 @@ def connect(address: str, files: UserFiles) -> Iterator[DaskPool]:
     if not address.strip():
         raise InputError("--scheduler is empty; give an address such as tcp://HOST:8786")
     try:
-        client = distributed.Client(
-            address.strip(), timeout=CONNECT_SECONDS, set_as_default=False
-        )
+        client = distributed.Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise InputError(
             f"cannot reach a Dask scheduler at {address} ({' '.join(str(error).split())}); "

@@ -68,7 +68,9 @@ def load_study(study: str | Path, extensions: Sequence[Path] = (), simulator: st
     path = _locate(study)
     root = Document.read(path).root()
     if str(root.values.get("format", FORMAT)).strip() != str(FORMAT):
-        raise root.error("format", f"this hbslab reads format {FORMAT}, not {root.values['format']!r}; update it")
+        raise root.error(
+            "format", f"this hbslab reads format {FORMAT}, not {root.values['format']!r}; update it"
+        )
     folders = [root.path("extensions", folder) for folder in root.items("extensions")]
     folders += [folder.expanduser().resolve() for folder in extensions]
     return Study(

@@ -45,7 +45,9 @@ class Document:
         try:
             return Section(self, (), tomllib.loads(self.text))
         except RecursionError:
-            raise InputError(f"{self.path}: its lists are nested too deeply; an axis is one flat list") from None
+            raise InputError(
+                f"{self.path}: its lists are nested too deeply; an axis is one flat list"
+            ) from None
         except ValueError as error:
             problem, _, position = str(error).partition(" (at ")
             found = re.search(r"line (\d+)", position)

@@ -154,10 +154,14 @@ def plan(entries: Sequence[Entry], files: UserFiles, pool: Pool, *, fresh: bool 
         key = None
         if not entry.refusal:
             versions = next(tools)
-            given = {name: value for name, value in files.by_content(entry.point).items() if value is not None}
+            given = {
+                name: value for name, value in files.by_content(entry.point).items() if value is not None
+            }
             key = cache.key(entry.point.kind, given, sources, versions)
             tasks[key] = Task(key, entry.point, versions, fresh)
         keys.append(key)
     timings = Timings()
-    pending = {k: timings.expected(task.point) for k, task in tasks.items() if fresh or not cache.find(_KIND, k)}
+    pending = {
+        k: timings.expected(task.point) for k, task in tasks.items() if fresh or not cache.find(_KIND, k)
+    }
     return Plan(entries, keys, tasks, pending, pool.slots(), sources)

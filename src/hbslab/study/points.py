@@ -90,15 +90,21 @@ class _Group:
         inherited = len(self.sections) > 1 and len(knobs.place) == 1
         for knob in sweep:
             if knob not in everyones and not inherited:
-                raise knobs.error(knob, f"no {column} here has a knob {knob!r}; {nearest_names(knob, everyones)}")
+                raise knobs.error(
+                    knob, f"no {column} here has a knob {knob!r}; {nearest_names(knob, everyones)}"
+                )
         sweeps = {
-            name: {knob: sweep[knob] for knob in sweep if knob in known[name] and knob not in _own_knobs(name)}
+            name: {
+                knob: sweep[knob] for knob in sweep if knob in known[name] and knob not in _own_knobs(name)
+            }
             for name in names
         }
         with knobs.blaming(None):
             if (count := sum(math.prod(map(len, own.values())) for own in sweeps.values())) > MAX_POINTS:
                 raise InputError(too_many(count))
-            return [self._canonical(column, full) for name in names for full in _with_knobs(name, sweeps[name])]
+            return [
+                self._canonical(column, full) for name in names for full in _with_knobs(name, sweeps[name])
+            ]
 
     def _knobs(self, column: str, name: str) -> Sequence[str]:
         if column == "variant":
@@ -167,7 +173,8 @@ def _groups(study: Study, catalog: Catalog) -> list[_Group]:
     root = study.root
     tables = root.child("groups")
     groups = [
-        _Group(tables.spelling[key].strip(), [tables.child(key), root], study, catalog) for key in tables.values
+        _Group(tables.spelling[key].strip(), [tables.child(key), root], study, catalog)
+        for key in tables.values
     ]
     for group in groups:
         group.sections[0].allow(_keys_of(group.kind))

@@ -73,13 +73,17 @@ def read_json(path: Path) -> dict[str, Any]:
     try:
         document = json.loads(path.read_bytes())
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}; 'hbslab study' writes results.json") from None
+        raise InputError(
+            f"cannot read {path}: {error.strerror}; 'hbslab study' writes results.json"
+        ) from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON ({error}); give the results.json of a study") from None
     if not isinstance(document, dict) or "schema" not in document:
         raise InputError(f"{path} holds no results of hbslab; give the results.json of a study")
     if document["schema"] != SCHEMA:
-        raise InputError(f"{path} has schema {document['schema']!r}, and this hbslab reads {SCHEMA}; update it")
+        raise InputError(
+            f"{path} has schema {document['schema']!r}, and this hbslab reads {SCHEMA}; update it"
+        )
     return document
 
 

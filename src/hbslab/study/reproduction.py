@@ -61,7 +61,9 @@ def _differences(stored: Any, now: Any, name: str) -> Iterator[tuple[str, Any, A
         stored, now = _by_name(stored), _by_name(now)
     if isinstance(stored, dict) and isinstance(now, dict):
         for key in stored | now:
-            yield from _differences(stored.get(key, _ABSENT), now.get(key, _ABSENT), f"{name}.{key}".lstrip("."))
+            yield from _differences(
+                stored.get(key, _ABSENT), now.get(key, _ABSENT), f"{name}.{key}".lstrip(".")
+            )
     elif stored != now and json.dumps(stored) != json.dumps(now):  # NaN differs from itself.
         yield name, stored, now
 
@@ -83,8 +85,12 @@ def _reproduce_run(stored: dict[str, Any], path: Path, extensions: Sequence[Path
     provenance = stored.pop("provenance", None)
     inputs = provenance.get("request") if isinstance(provenance, dict) else None
     if not isinstance(inputs, dict):
-        raise InputError(f"{path} does not record a workload's inputs; give the JSON of 'hbslab run' or a study")
-    request = Request.from_json(inputs | {"extensions": _extensions(inputs.get("extensions", ()), extensions)})
+        raise InputError(
+            f"{path} does not record a workload's inputs; give the JSON of 'hbslab run' or a study"
+        )
+    request = Request.from_json(
+        inputs | {"extensions": _extensions(inputs.get("extensions", ()), extensions)}
+    )
     now = _as_stored(run(request, use_cache=False).to_json())
     reproduction = Reproduction(points=1)
     reproduction.note_changes(provenance, now.pop("provenance"))
@@ -104,7 +110,9 @@ def reproduce(
     folders = _extensions(document["study"]["extensions"], extensions)
     records: list[Record] = [record for record in document["points"] if record["error"] is None]
     if not records:
-        raise InputError(f"every point of {path} failed, so there is nothing to reproduce; run the study again")
+        raise InputError(
+            f"every point of {path} failed, so there is nothing to reproduce; run the study again"
+        )
     entries = [Entry(record["group"], Point(record["kind"], record["point"], folders)) for record in records]
     reproduction = Reproduction(len(records), skipped=len(document["points"]) - len(records))
     files = UserFiles(folders)
@@ -116,7 +124,9 @@ def reproduce(
         for outcome in plan.outcomes(pool, "Reproducing"):
             for entry, record in waiting[outcome.key]:
                 if outcome.error is not None:
-                    reproduction.differences.append(Difference(str(entry.point), "error", None, outcome.error))
+                    reproduction.differences.append(
+                        Difference(str(entry.point), "error", None, outcome.error)
+                    )
                     continue
                 now = _as_stored(plan.record(entry, outcome.key, outcome.result, None))
                 reproduction.compare(str(entry.point), record["result"], now["result"])

@@ -16,7 +16,9 @@ _ALIKE = ("sample", "index", "seed", "message", "context")
 
 
 def _family(point: Point) -> str:
-    return json.dumps([point.kind, {k: v for k, v in point.values.items() if k not in _ALIKE}], sort_keys=True)
+    return json.dumps(
+        [point.kind, {k: v for k, v in point.values.items() if k not in _ALIKE}], sort_keys=True
+    )
 
 
 class Timings:

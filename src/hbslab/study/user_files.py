@@ -16,13 +16,28 @@ from hbslab.study.output import MANIFEST
 
 MAX_SHIPPED_BYTES = 256 << 20
 _INCLUDE = re.compile(rb'^\s*[#`.]\s*include\s+"([^"\n]+)"', re.MULTILINE)
-_SOURCES = {".c", ".cc", ".cpp", ".h", ".hh", ".hpp", ".inc", ".s", ".sv", ".svh", ".v", ".vh", ".yaml", ".yml"}
+_SOURCES = {
+    ".c",
+    ".cc",
+    ".cpp",
+    ".h",
+    ".hh",
+    ".hpp",
+    ".inc",
+    ".s",
+    ".sv",
+    ".svh",
+    ".v",
+    ".vh",
+    ".yaml",
+    ".yml",
+}
 
 
 def _sources_below(folder: Path) -> Iterator[Path]:
     """An extension's folder may also hold studies, their results and a virtual environment."""
     for parent, children, names in os.walk(folder):
-        if MANIFEST in names and Path(parent) != folder or "pyvenv.cfg" in names:
+        if (MANIFEST in names and Path(parent) != folder) or "pyvenv.cfg" in names:
             children.clear()
             continue
         children[:] = [child for child in children if not child.startswith(".")]
@@ -100,12 +115,16 @@ class UserFiles:
 
     def parcel(self, points: Iterable[Point]) -> Parcel:
         named = {Path(point[column]) for point in points for column in _file_columns(point)}
-        files = self._sources | {file for path in named for file in (path, *path.rglob("*")) if file.is_file()}
+        files = self._sources | {
+            file for path in named for file in (path, *path.rglob("*")) if file.is_file()
+        }
         if (size := sum(path.stat().st_size for path in files)) > MAX_SHIPPED_BYTES:
             raise InputError(
                 f"the study's own files have {size:,} bytes, and at most {MAX_SHIPPED_BYTES:,} are sent to "
                 "workers; move what is no source out of the extension's folder"
             )
-        origin = Path(os.path.commonpath([path.parent for path in (*files, *self._extensions)] or ["/"]))
+        origin = Path(
+            os.path.commonpath([path.parent for path in (*files, *self._extensions)] or [Path("/")])
+        )
         contents = {str(path.relative_to(origin)): path.read_bytes() for path in files}
         return Parcel(cache.key(contents), origin, contents)

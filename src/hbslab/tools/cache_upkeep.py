@@ -46,7 +46,9 @@ def _size(folder: Path) -> int:
 def stored_entries() -> Iterator[Stored]:
     for folder in cache_root().glob("*/*/"):
         with suppress(OSError):  # Another process may just have replaced it.
-            if (_KEY.fullmatch(folder.stem) or (folder / cache.MANIFEST).exists()) and not folder.is_symlink():
+            if (
+                _KEY.fullmatch(folder.stem) or (folder / cache.MANIFEST).exists()
+            ) and not folder.is_symlink():
                 yield Stored(folder, _size(folder), folder.stat().st_mtime)
 
 

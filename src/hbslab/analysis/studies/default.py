@@ -118,7 +118,7 @@ def _knob_series(rows: pd.DataFrame, knob: str) -> pd.DataFrame:
 
 def _sweep(report: Report, case: Case, rows: pd.DataFrame, axis: str, label: str) -> None:
     rows = rows.dropna(subset=axis)
-    means = rows.groupby(["variant", axis], sort=False)["cycles"].agg(lambda each: each.mean(skipna=False))
+    means = rows.groupby(["variant", axis], sort=False)["cycles"].mean(skipna=False)
     lines = means.reset_index()
     lines = lines[lines.groupby("variant")[axis].transform("size") > 1]
     lines = lines[lines["variant"].isin(lines["variant"].unique()[:MOST_LINES])]
@@ -157,7 +157,7 @@ def classes(report: Report) -> None:
         if not case.rows["ok"].any():
             continue
         by_variant = case.rows.groupby("variant", sort=False)[CLASS_COLUMNS]
-        means = by_variant.agg(lambda each: each.mean(skipna=False)).reset_index()
+        means = by_variant.mean(skipna=False).reset_index()
         report.figure(
             f"classes-{case.name}",
             figures.stacked_classes(means, shares=True),
@@ -182,7 +182,11 @@ def histograms(report: Report) -> None:
             samples = case.rows[case.rows["variant"] == variant]
             whole = samples["ok"].all()
             panels[variant] = rows.assign(**rows[["count", "cycles"]] / len(samples)) if whole else rows[:0]
-        rest = f" The first {len(shown)} of {len(variants)} variants are shown." if len(shown) < len(variants) else ""
+        rest = (
+            f" The first {len(shown)} of {len(variants)} variants are shown."
+            if len(shown) < len(variants)
+            else ""
+        )
         report.figure(
             f"histogram-{case.name}",
             figures.histogram_panels(panels),

@@ -73,7 +73,9 @@ def cycles_per_node(report: Report) -> None:
     report.finding(
         "No level needs more cycles per node than the thesis's.",
         _verdict((compared <= theirs).all(), *compared),
-        "; ".join(f"{name}: {format_number(ours[name], '.1f')} against {theirs[name]}" for name in theirs.index),
+        "; ".join(
+            f"{name}: {format_number(ours[name], '.1f')} against {theirs[name]}" for name in theirs.index
+        ),
     )
 
 
@@ -97,11 +99,13 @@ def rtl_check(report: Report) -> None:
     report.finding(
         "Every chain-node figure of this report was checked on RTL, and equals Spike's to the cycle.",
         _verdict((difference == 0).all(), *difference),
-        f"{(difference == 0).sum()} of {len(difference)} variants agree; {difference.isna().sum()} lack a run.",
+        f"{(difference == 0).sum()} of {len(difference)} variants agree; {difference.isna().sum()} not run.",
     )
     caption = "Cycles of one chain on Spike and on RTL, with a 64-bit memory port."
     formats = {"RTL, per node": ",.1f"}
-    report.table("rtl-check", table.reset_index(names="Variant"), caption, report.results.basis("node"), formats)
+    report.table(
+        "rtl-check", table.reset_index(names="Variant"), caption, report.results.basis("node"), formats
+    )
 
 
 def software_profile(report: Report) -> None:
@@ -120,7 +124,9 @@ def software_profile(report: Report) -> None:
     means = means.sort_values("self_cycles", ascending=False)
     shares = means["self_cycles"] / means["self_cycles"].sum()
     shown = pd.concat([shares[:FUNCTIONS_SHOWN], pd.Series({"all others": shares[FUNCTIONS_SHOWN:].sum()})])
-    bars = pd.DataFrame({"name": shown.index, "share": (100 * shown).round(2).to_numpy(), "variant": PROFILED})
+    bars = pd.DataFrame(
+        {"name": shown.index, "share": (100 * shown).round(2).to_numpy(), "variant": PROFILED}
+    )
     figure = figures.comparison(bars, value="share", label="name", unit="Share of the cycles (%)", log=False)
     caption = f"Signing on {PROFILED}, by function: {_run_of_indexes(report)}."
     basis = report.results.basis("signatures", **where)
@@ -144,7 +150,9 @@ def histograms(report: Report) -> None:
     cycles include the stalls that it causes.
     """
     rows = {
-        str(variant): report.results.details("histogram", "node", variant=variant, simulator=_simulator(report))
+        str(variant): report.results.details(
+            "histogram", "node", variant=variant, simulator=_simulator(report)
+        )
         for variant in _nodes(report).index
     }
     panels = {variant: rows[variant] for variant in (PROFILED, BASELINE, *_their_nodes().index)}
@@ -180,9 +188,9 @@ def _describe_step(before: "pd.Series[float]", after: "pd.Series[float]") -> str
     saved = before - after
     largest = str(saved[CLASSES].idxmax())
     return (
-        f"- `{after.name}` takes {after['cycles']:.1f} cycles where `{before.name}` takes {before['cycles']:.1f}. "
-        f"The class *{largest}* changes most, from {before[largest]:.1f} to {after[largest]:.1f}. Permutations "
-        f"are now {after['permutation'] / after['cycles']:.0%} of the node."
+        f"- `{after.name}` takes {after['cycles']:.1f} cycles, and `{before.name}` {before['cycles']:.1f}. "
+        f"The class *{largest}* changes most, from {before[largest]:.1f} to {after[largest]:.1f}. "
+        f"Permutations are now {after['permutation'] / after['cycles']:.0%} of the node."
     )
 
 
@@ -201,7 +209,9 @@ def breakdown(report: Report) -> None:
         if variant in theirs.index:
             rows.append({"variant": variant, "source": label, **theirs.loc[variant].to_dict()})
     table = pd.DataFrame(rows)
-    bars = table[table["variant"].isin(theirs.index)].rename(columns={name: f"classes.{name}" for name in CLASSES})
+    bars = table[table["variant"].isin(theirs.index)].rename(
+        columns={name: f"classes.{name}" for name in CLASSES}
+    )
     bars["label"] = bars["variant"].where(bars["source"] == "ours", f"the same, {label}")
     basis = [*_node_basis(report), Basis.PUBLISHED]
     caption = "Cycles per chain node by class of instruction, with a 64-bit memory port."
@@ -237,7 +247,9 @@ def signatures(report: Report) -> None:
     for axes, ours, column, title in zip(
         panels, (standard, verify), theirs, ("Sign (standard)", "Verify"), strict=True
     ):
-        figures.comparison(ours.reset_index(), published=theirs[column].to_dict(), published_label=label, ax=axes)
+        figures.comparison(
+            ours.reset_index(), published=theirs[column].to_dict(), published_label=label, ax=axes
+        )
         axes.set_title(title)
     report.figure("sign-and-verify", figure, f"{caption} Whiskers span the best and the worst index.", basis)
 

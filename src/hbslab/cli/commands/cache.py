@@ -38,7 +38,10 @@ def _show(as_json: bool, removed: list[Stored] | None) -> None:
         pruned = {} if removed is None else {"removed_entries": len(removed), "removed_bytes": freed}
         print_json({"schema": 1, "path": str(cache_root()), "bytes": total, "kinds": listed, **pruned})
         return
-    rows = [(kind, count, size / 1e6, int(time.time() - used) // SECONDS_PER_DAY) for kind, count, size, used in kinds]
+    rows = [
+        (kind, count, size / 1e6, int(time.time() - used) // SECONDS_PER_DAY)
+        for kind, count, size, used in kinds
+    ]
     rows_and_total = [*rows, ("total", sum(row[1] for row in rows), total / 1e6, None)]
     print_table(str(cache_root()), ["kind", ">entries", ">MB", ">longest unused, days"], rows_and_total)
     if removed is not None:

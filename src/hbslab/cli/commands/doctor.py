@@ -49,7 +49,9 @@ def _cache() -> str:
         root.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=root).close()
     except OSError as error:
-        raise ToolError(f"cannot write to {root}: {error.strerror}; set HBSLAB_CACHE to a writable folder") from None
+        raise ToolError(
+            f"cannot write to {root}: {error.strerror}; set HBSLAB_CACHE to a writable folder"
+        ) from None
     return f"{root}, {shutil.disk_usage(root).free / 1e9:,.1f} GB free"
 
 

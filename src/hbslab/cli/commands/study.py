@@ -34,7 +34,13 @@ def _dry_run(study: Study, chosen: execution.Options, as_json: bool) -> Any:
         print_table(study.title, ["group", "point", ">expected s", "state"], table)
         print(execution.describe(plan))
     points = [
-        {"group": entry.group, "kind": entry.point.kind, **entry.point.values, "state": state, "seconds": seconds}
+        {
+            "group": entry.group,
+            "kind": entry.point.kind,
+            **entry.point.values,
+            "state": state,
+            "seconds": seconds,
+        }
         for entry, state, seconds in rows
     ]
     return {"expected_seconds": plan.expected_seconds, "points": points}
@@ -57,16 +63,22 @@ def _print_run(run: pipeline.StudyRun, as_json: bool) -> None:
 def command(
     name: Annotated[
         str,
-        Argument(metavar="NAME|FILE.toml", help=f"A study file, 'all', or one of: {', '.join(built_in_studies())}."),
+        Argument(
+            metavar="NAME|FILE.toml", help=f"A study file, 'all', or one of: {', '.join(built_in_studies())}."
+        ),
     ],
-    out: Annotated[Path | None, Option(metavar="DIR", help="The output folder; results/NAME by default.")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The output folder; results/NAME by default.")
+    ] = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     dry_run: Annotated[bool, Option("--dry-run", help="List the points and the expected time.")] = False,
     redraw: Annotated[
         bool, Option("--redraw", help="Only draw the report again. NAME may then be a results.json.")
     ] = False,
-    no_report: Annotated[bool, Option("--no-report", help="Only write results.json and results.csv.")] = False,
+    no_report: Annotated[
+        bool, Option("--no-report", help="Only write results.json and results.csv.")
+    ] = False,
     simulator: Annotated[
         str | None, Option("--sim", metavar="spike|rtl", help="Run every point on this simulator.")
     ] = None,

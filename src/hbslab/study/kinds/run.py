@@ -37,7 +37,9 @@ def stored(result: Result) -> dict[str, Any]:
             record["outputs"][f"{name}_sha256"] = hashlib.sha256(bytes.fromhex(value)).hexdigest()
     on_spike = "unverified" if labels.UNVERIFIED in result.labels else "model"
     record["basis"] = "rtl" if result.simulator == "rtl" else on_spike
-    record["notes"] = "; ".join(label for label in result.labels if label not in (labels.RTL, labels.TIMING_MODEL))
+    record["notes"] = "; ".join(
+        label for label in result.labels if label not in (labels.RTL, labels.TIMING_MODEL)
+    )
     return record
 
 
@@ -63,7 +65,11 @@ class Run(Kind):
         workload = WORKLOADS[point["workload"]]
         if point["params"] and not isinstance(parse_params(point["params"]), workload.takes):
             return None
-        used = {name: value for name, value in point.values.items() if name not in INPUTS or name in workload.inputs}
+        used = {
+            name: value
+            for name, value in point.values.items()
+            if name not in INPUTS or name in workload.inputs
+        }
         given = {name: value for name, value in used.items() if value is not None or name == "params"}
         return replace(point, values=given)
 
