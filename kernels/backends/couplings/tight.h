@@ -43,7 +43,7 @@ void hbs_tight_continue(void *out, size_t out_bytes, const void *in, size_t in_b
 
 /* The instructions have no intrinsics that suit a state in fixed registers, so they are used as assembler
  * macros. */
-#define HBS_TIGHT_ASM(text) ".include \"hbs_macros.inc\"\n" text
+#define HBS_TIGHT_ASM(text) ".ifndef .Ltight\n.set .Ltight, 1\n.include \"hbs_macros.inc\"\n.endif\n" text
 
 #if HBS_HASH_IS_KECCAK
 
@@ -74,9 +74,11 @@ HBS_INLINE void hbs_tight_put(unsigned index, uint32_t word) {
 }
 
 #define HBS_TIGHT_ROUND "kt.round .Lstep"
-#define HBS_TIGHT_EACH_LANE(X)                                                                              \
-  X(0, "x14") X(1, "x16") X(2, "x18") X(3, "x20") X(4, "x22") X(5, "x24") X(6, "x26") X(7, "x28") X(8, "x3" \
-                                                                                                       "0")
+#define HBS_TIGHT_EACH_LANE(X)                                                               \
+  X(0, "x14")                                                                                \
+  X(1, "x16") X(2, "x18") X(3, "x20") X(4, "x22") X(5, "x24") X(6, "x26") X(7, "x28") X(8,   \
+                                                                                        "x3" \
+                                                                                        "0")
 #define HBS_TIGHT_LANE_OPERANDS                                                                           \
   "+r"(lane0), "+r"(lane1), "+r"(lane2), "+r"(lane3), "+r"(lane4), "+r"(lane5), "+r"(lane6), "+r"(lane7), \
       "+r"(lane8)
