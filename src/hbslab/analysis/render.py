@@ -112,15 +112,18 @@ def _output_html(output: Any) -> str:
     return f"<pre>{html.escape(data.get('text/plain', ''))}</pre>"
 
 
+def _is_idle_section(cell: Any) -> bool:
+    return cell is not None and cell.source.endswith("(report)") and not cell.get("outputs")
+
+
 def _cells_html(notebook: Any) -> Iterator[str]:
     """A section that had nothing to add to the report is left out, with its heading."""
     cells = notebook.cells
     for cell, following in zip(cells, [*cells[1:], None], strict=True):
         if cell.cell_type == "code":
             yield from map(_output_html, cell.outputs)
-        elif cell.cell_type == "markdown":
-            if not (following and following.source.endswith("(report)") and not following.get("outputs")):
-                yield markdown_html(cell.source)
+        elif cell.cell_type == "markdown" and not _is_idle_section(following):
+            yield markdown_html(cell.source)
 
 
 def _page(document: dict[str, Any], notebook: Any) -> str:

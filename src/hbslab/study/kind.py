@@ -51,7 +51,8 @@ class Point:
     def __str__(self) -> str:
         named = ("workload", "variant", "params")
         words = [str(self[column]) for column in named if self[column] is not None]
-        words += [f"{k}={v}"[:60] for k, v in self.values.items() if k not in named and v is not None]
+        others = {k: v for k, v in self.values.items() if k not in named and v not in (None, "spike")}
+        words += [f"{column}={value}"[:60] for column, value in others.items()]
         return " ".join(words if self.kind == "run" else [self.kind, *words])
 
 

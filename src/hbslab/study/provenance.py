@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 from functools import cache as remembered
-from importlib.metadata import version
 
 from hbslab import cache
 from hbslab.paths import data_root, package_root
-from hbslab.tools import compilers, conda
-from hbslab.tools.spike import find_spike
+from hbslab.tools import compilers
 
 SOURCE_FOLDERS = ("isa", "spike-ext", "compiler", "rtl", "kernels")
 # These only present results, or hold the folders above.
@@ -24,11 +22,10 @@ def source_digest() -> str:
 @remembered
 def simulation_tools(*, rtl: bool) -> Mapping[str, str]:
     """The versions of what builds and runs a program on Spike, and with `rtl` on Verilator too."""
+    from hbslab.sim.run import simulator_versions
+
     versions = compilers.riscv_versions() | {
         "host_cc": compilers.tool_version(compilers.host_cc()),
         "host_cxx": compilers.tool_version(compilers.host_cxx()),
-        "spike": find_spike().version,
     }
-    if rtl:
-        versions |= {"verilator": conda.version("verilator"), "core": version("pythondata-cpu-cv32e40x")}
-    return versions
+    return versions | simulator_versions("spike") | (simulator_versions("rtl") if rtl else {})

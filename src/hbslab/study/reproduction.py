@@ -83,7 +83,7 @@ def _reproduce_run(stored: dict[str, Any], path: Path, extensions: Sequence[Path
     from hbslab.workloads.runner import run
 
     provenance = stored.pop("provenance", None)
-    inputs = provenance.get("request") if isinstance(provenance, dict) else None
+    inputs = provenance.get("inputs") if isinstance(provenance, dict) else None
     if not isinstance(inputs, dict):
         raise InputError(
             f"{path} does not record a workload's inputs; give the JSON of 'hbslab run' or a study"
