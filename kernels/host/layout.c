@@ -19,8 +19,5 @@ void hbs_host_hash(uint8_t *out, size_t out_bytes, const uint8_t *in, size_t in_
   hbs_hash(out, out_bytes, in, in_bytes);
 }
 
-/* The calling thread's counts since its last call. */
-void hbs_host_take_counts(hbs_counts *counts) {
-  *counts = hbs_counted;
-  hbs_counted = (hbs_counts){0};
-}
+/* The calling thread's. */
+void hbs_host_counts(hbs_counts *counts) { *counts = hbs_counted; }

@@ -1,5 +1,5 @@
-/* The host's back end, for preparing keys and for tests. It is `base-ref`, but that XMSS on Keccak makes eight
- * chains or tree nodes at a time, in vector registers. */
+/* The host's back end, for preparing keys and for tests. It is `base-ref`, but that XMSS on Keccak makes
+ * eight chains or tree nodes at a time, in vector registers. */
 #ifndef HBS_BACKEND_H
 #define HBS_BACKEND_H
 

@@ -5,8 +5,9 @@
  * `static inline` or HBS_INLINE. hbs/seam/ holds the defaults, each built from the levels under it. All are
  * declared first, so a back end's function may call any of them.
  *
- * Unless a comment says otherwise, pointers are word-aligned, `out` may be the same node as an input, and nodes
- * may be secret. Addresses, lengths, digits and counts are public. A secret steers no branch and no address. */
+ * Unless a comment says otherwise, pointers are word-aligned, `out` may be the same node as an input, and
+ * nodes may be secret. Addresses, lengths, digits and counts are public. A secret steers no branch and no
+ * address. */
 #ifndef HBS_SEAM_H
 #define HBS_SEAM_H
 
@@ -46,8 +47,8 @@ static inline void hbs_hash(void *out, size_t out_bytes, const void *in, size_t 
 static inline void hbs_seeds_load(const hbs_ctx *ctx);
 static inline void hbs_seeds_unload(const hbs_ctx *ctx);
 
-/* HBS_OWN_NODE_COPY: a wide memory port may copy faster than the core. Called with no hash open, whether seeds
- * are loaded or not. */
+/* HBS_OWN_NODE_COPY: a wide memory port may copy faster than the core. Called with no hash open, whether
+ * seeds are loaded or not. */
 static inline void hbs_node_copy(hbs_node *out, const hbs_node *in);
 
 /* ---- Keyed hashes. The address is hashed exactly as given. */
@@ -57,7 +58,8 @@ static inline void hbs_xmss_prf(const hbs_ctx *ctx, const hbs_adrs *adrs, hbs_no
 /* HBS_OWN_XMSS_F: F(key, in). */
 static inline void hbs_xmss_f(hbs_node *out, const hbs_node *key, const hbs_node *in);
 /* HBS_OWN_XMSS_H: H(key, left || right). */
-static inline void hbs_xmss_h(hbs_node *out, const hbs_node *key, const hbs_node *left, const hbs_node *right);
+static inline void hbs_xmss_h(hbs_node *out, const hbs_node *key, const hbs_node *left,
+                              const hbs_node *right);
 #else
 /* HBS_OWN_SLH_F: F(PK.seed, ADRS, in). */
 static inline void hbs_slh_f(const hbs_ctx *ctx, const hbs_adrs *adrs, hbs_node *out, const hbs_node *in);

@@ -1,7 +1,7 @@
 /* One-time signatures, as XMSS and SLH-DSA share them (RFC 8391, section 3; FIPS 205, section 5).
  *
- * Functions that take a `ctx` run between hbs_ctx_open and hbs_ctx_close. `adrs` names a tree (hbs_adrs_init),
- * and keeps it. */
+ * Functions that take a `ctx` run between hbs_ctx_open and hbs_ctx_close. `adrs` names a tree
+ * (hbs_adrs_init), and keeps it. */
 #ifndef HBS_WOTS_H
 #define HBS_WOTS_H
 
@@ -28,7 +28,8 @@ void hbs_wots_sign(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node signature[HBS_LE
 
 /* `leaf` may be `message`. */
 void hbs_wots_leaf_from_signature(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *leaf,
-                                  const hbs_node signature[HBS_LEN], const hbs_node *message, uint32_t key_pair);
+                                  const hbs_node signature[HBS_LEN], const hbs_node *message,
+                                  uint32_t key_pair);
 
 /* What one tree adds to a signature. */
 typedef struct {

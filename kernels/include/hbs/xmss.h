@@ -25,8 +25,8 @@ typedef struct {
   hbs_xmss_state state;
 } hbs_xmss_key;
 
-/* A signature, placed so that its nodes are aligned. On the wire it is the HBS_XMSS_SIGNATURE_BYTES that start
- * HBS_XMSS_SIGNATURE_OFFSET bytes into it. */
+/* A signature, placed so that its nodes are aligned. On the wire it is the HBS_XMSS_SIGNATURE_BYTES that
+ * start HBS_XMSS_SIGNATURE_OFFSET bytes into it. */
 #define HBS_XMSS_SIGNATURE_OFFSET ((4 - HBS_XMSS_INDEX_BYTES % 4) % 4)
 #define HBS_XMSS_SIGNATURE_BYTES (HBS_XMSS_INDEX_BYTES + HBS_N * (1 + HBS_D * HBS_LEN + HBS_H))
 typedef struct {
@@ -64,10 +64,12 @@ typedef struct {
   hbs_node chains[HBS_LEN][HBS_W];
 } hbs_xmss_table;
 
-/* Fills the table for the next index, and overwrites the last index's nodes. Call it after hbs_xmss_prepare. */
+/* Fills the table for the next index, and overwrites the last index's nodes. Call it after hbs_xmss_prepare.
+ */
 hbs_xmss_status hbs_xmss_precompute(const hbs_xmss_key *key, hbs_xmss_table *table);
 hbs_xmss_status hbs_xmss_sign_precomputed(hbs_xmss_key *key, const hbs_xmss_table *table,
-                                          hbs_xmss_signature *signature, const uint8_t *message, size_t bytes);
+                                          hbs_xmss_signature *signature, const uint8_t *message,
+                                          size_t bytes);
 
 /* ---- The halves of signing and verifying. Passing the second half another digest than the first half made
  * times any Winternitz digits, with all other work unchanged. */

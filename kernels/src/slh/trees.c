@@ -23,8 +23,8 @@ HBS_INLINE treehash treehash_start(hbs_node *nodes, unsigned height, uint32_t op
 }
 
 /* Takes the path's node, if it is among `count` nodes of a level, and hashes them to half as many. */
-HBS_INLINE void halve(const hbs_ctx *ctx, hbs_adrs *adrs, const treehash *tree, unsigned level, uint32_t first,
-                      unsigned count) {
+HBS_INLINE void halve(const hbs_ctx *ctx, hbs_adrs *adrs, const treehash *tree, unsigned level,
+                      uint32_t first, unsigned count) {
   const uint32_t sibling = ((tree->opened >> level) ^ 1) - first;
   if (sibling < count) hbs_node_copy(&tree->path[level], &tree->top[sibling]);
   hbs_tree_level(ctx, adrs, tree->top, tree->top, level + 1, first / 2, count / 2);
@@ -45,8 +45,8 @@ HBS_INLINE void treehash_fold(const hbs_ctx *ctx, hbs_adrs *adrs, treehash *tree
 
 /* With a `wots` signature of the message in `node`, the leaf `opened` continues the chains of that signature,
  * so that signing costs no hash beyond those of the tree. */
-static void hash_tree(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *node, const hbs_node *wots, uint32_t opened,
-                      hbs_node path[HBS_TREE_H]) {
+static void hash_tree(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *node, const hbs_node *wots,
+                      uint32_t opened, hbs_node path[HBS_TREE_H]) {
   hbs_node nodes[TREEHASH_NODES(HBS_TREE_H)];
   treehash tree = treehash_start(nodes, HBS_TREE_H, opened, path);
   const unsigned batch = 1u << tree.batch_height;
@@ -117,7 +117,8 @@ void hbs_fors_sign(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_fors_opening signatur
                    hbs_node *public_key, const uint8_t *digest, uint32_t key_pair) {
   hbs_node roots[HBS_FORS_K - 1 + TREEHASH_NODES(HBS_FORS_A)]; /* Each tree works behind the roots so far. */
   select_fors(adrs, key_pair);
-  for (unsigned i = 0; i < HBS_FORS_K; i++) fors_tree(ctx, adrs, &signature[i], &roots[i], fors_index(digest, i));
+  for (unsigned i = 0; i < HBS_FORS_K; i++)
+    fors_tree(ctx, adrs, &signature[i], &roots[i], fors_index(digest, i));
   hbs_burn_stack();
   compress_fors_roots(ctx, adrs, public_key, roots);
 }

@@ -70,7 +70,8 @@ static void do_upper_chores(hbs_xmss_state *state, const hbs_ctx *ctx, uint64_t 
 static void switch_tree(hbs_xmss_state *state, const hbs_ctx *ctx, hbs_place place) {
   hbs_store_clear(&state->trees[hbs_tree_slot(place.layer, place.tree)], sizeof(hbs_bds));
   place.tree++;
-  hbs_layers_sign_root(state, ctx, place, hbs_bds_root(&state->trees[hbs_tree_slot(place.layer, place.tree)]));
+  hbs_layers_sign_root(state, ctx, place,
+                       hbs_bds_root(&state->trees[hbs_tree_slot(place.layer, place.tree)]));
 }
 
 void hbs_layers_advance(hbs_xmss_state *state, const hbs_ctx *ctx, uint64_t index) {

@@ -6,8 +6,8 @@
 
 #define HBS_XMSS_INDEXES ((uint64_t)1 << HBS_H)
 
-/* For each of its leaves a layer has these chores, of one leaf each: the treehash updates, then one leaf of its
- * next tree. */
+/* For each of its leaves a layer has these chores, of one leaf each: the treehash updates, then one leaf of
+ * its next tree. */
 #define HBS_LAYER_CHORES (HBS_BDS_UPDATES + 1)
 
 /* Where an index lies in a layer. */
@@ -28,8 +28,8 @@ HBS_INLINE bool hbs_has_next_tree(hbs_place place) {
   return HBS_D > 1 && (place.tree + 1) >> HBS_TREE_H * (HBS_D - 1 - place.layer) == 0;
 }
 
-/* An upper layer stays at a leaf for many signatures, and does one chore after each of a run of them. The runs
- * of different layers follow one another. This is how many chores are done when `index` is prepared. */
+/* An upper layer stays at a leaf for many signatures, and does one chore after each of a run of them. The
+ * runs of different layers follow one another. This is how many chores are done when `index` is prepared. */
 HBS_INLINE unsigned hbs_upper_chores_done(uint64_t index, unsigned layer) {
   const uint64_t at_leaf = index & (((uint64_t)1 << HBS_TREE_H * layer) - 1);
   const unsigned start = (layer - 1) * HBS_LAYER_CHORES;

@@ -92,7 +92,8 @@ HBS_INLINE void copy_nodes(hbs_node *out, const hbs_node *in, unsigned count) {
   _Pragma("GCC unroll 4") for (unsigned i = 0; i < count; i++) hbs_node_copy(&out[i], &in[i]);
 }
 
-static void sign_from_table(const hbs_xmss_table *table, hbs_node signature[HBS_LEN], const hbs_node *digest) {
+static void sign_from_table(const hbs_xmss_table *table, hbs_node signature[HBS_LEN],
+                            const hbs_node *digest) {
   hbs_digits digits;
   hbs_wots_digits(&digits, digest);
   _Pragma("GCC unroll 4") for (unsigned chain = 0; chain < HBS_LEN; chain++) {
@@ -137,7 +138,8 @@ hbs_xmss_status hbs_xmss_sign(hbs_xmss_key *key, hbs_xmss_signature *signature, 
 }
 
 hbs_xmss_status hbs_xmss_sign_precomputed(hbs_xmss_key *key, const hbs_xmss_table *table,
-                                          hbs_xmss_signature *signature, const uint8_t *message, size_t bytes) {
+                                          hbs_xmss_signature *signature, const uint8_t *message,
+                                          size_t bytes) {
   return sign(key, table, signature, message, bytes);
 }
 

@@ -22,6 +22,8 @@ HBS_INLINE void hbs_perm_xor_lane(hbs_perm_state *state, unsigned lane, uint64_t
 
 HBS_INLINE uint64_t hbs_perm_lane(hbs_perm_state *state, unsigned lane) { return state->lanes[lane]; }
 
-HBS_INLINE void hbs_permute(hbs_perm_state *state, unsigned rounds) { hbs_permute_lanes(state->lanes, rounds); }
+HBS_INLINE void hbs_permute(hbs_perm_state *state, unsigned rounds) {
+  hbs_permute_lanes(state->lanes, rounds);
+}
 
 #endif

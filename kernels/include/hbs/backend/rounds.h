@@ -55,13 +55,15 @@ HBS_INLINE void hbs_apply_rounds(hbs_lane state[25], unsigned rounds) {
 HBS_INLINE void hbs_apply_rounds(hbs_lane state[5], unsigned rounds) {
   static const uint8_t right[5][2] = {{19, 28}, {61, 39}, {1, 6}, {10, 17}, {7, 41}};
   for (unsigned round = 12 - rounds; round < 12; round++) {
-    const hbs_lane in[5] = {state[0] ^ state[4], state[1], state[2] ^ state[1] ^ (uint64_t)(0xf0 - 0x0f * round),
-                            state[3], state[4] ^ state[3]};
+    const hbs_lane in[5] = {state[0] ^ state[4], state[1],
+                            state[2] ^ state[1] ^ (uint64_t)(0xf0 - 0x0f * round), state[3],
+                            state[4] ^ state[3]};
     hbs_lane chi[5];
     HBS_UNROLL for (unsigned i = 0; i < 5; i++) chi[i] = in[i] ^ (~in[(i + 1) % 5] & in[(i + 2) % 5]);
     const hbs_lane out[5] = {chi[0] ^ chi[4], chi[1] ^ chi[0], ~chi[2], chi[3] ^ chi[2], chi[4]};
     HBS_UNROLL for (unsigned i = 0; i < 5; i++) {
-      state[i] = out[i] ^ HBS_ROTATE_LEFT(out[i], 64 - right[i][0]) ^ HBS_ROTATE_LEFT(out[i], 64 - right[i][1]);
+      state[i] =
+          out[i] ^ HBS_ROTATE_LEFT(out[i], 64 - right[i][0]) ^ HBS_ROTATE_LEFT(out[i], 64 - right[i][1]);
     }
   }
 }

@@ -1,4 +1,5 @@
-/* Defaults that are particular to XMSS (RFC 8391, SP 800-208). Included by hbs/seam.h, which documents them. */
+/* Defaults that are particular to XMSS (RFC 8391, SP 800-208). Included by hbs/seam.h, which documents them.
+ */
 #ifndef HBS_SEAM_XMSS_H
 #define HBS_SEAM_XMSS_H
 
@@ -34,7 +35,8 @@ static inline void hbs_xmss_f(hbs_node *out, const hbs_node *key, const hbs_node
 #endif
 
 #ifndef HBS_OWN_XMSS_H
-static inline void hbs_xmss_h(hbs_node *out, const hbs_node *key, const hbs_node *left, const hbs_node *right) {
+static inline void hbs_xmss_h(hbs_node *out, const hbs_node *key, const hbs_node *left,
+                              const hbs_node *right) {
   hbs_hash_state state;
   hbs_xmss_open(&state, HBS_XMSS_DOMAIN_H, key);
   hbs_hash_absorb_words(&state, left->words, HBS_N_WORDS);

@@ -1,0 +1,230 @@
+"""The kernels built for the host, and their binding. Keys are the same bytes as on the target."""
+
+import ctypes
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+
+from hbslab import cache
+from hbslab.build.kernels import Defines, include_dir, kernel_sources, kernels_dir
+from hbslab.errors import InputError
+from hbslab.tools.compilers import host_cc, tool_version
+from hbslab.tools.process import run_tool
+
+_FLAGS = ("-O2", "-fPIC", "-Wall", "-Wextra", "-Wno-psabi")
+_HASHING_DEFINES = ("HBS_HASH", "HBS_SCHEME", "HBS_N", "HBS_W", "HBS_COUNT")
+_REFUSALS = {1: "the key is used up", 2: "the key is not prepared for its next index"}
+
+Buffer = ctypes.Array[ctypes.c_char]
+
+
+def source_key() -> str:
+    """A digest of everything in kernels/ that the host build reads."""
+    folders = ("include", "src", "host", "backends/host", "backends/ref")
+    return cache.key([kernels_dir() / folder for folder in folders])
+
+
+def host_sources(defines: Defines) -> list[Path]:
+    """The library and its back end, without the parts that serve the binding."""
+    return [*kernel_sources(defines), kernels_dir() / "backends/ref/permutation.c", _batches()]
+
+
+def host_flags(defines: Defines) -> list[str]:
+    includes = (kernels_dir() / "backends/host", include_dir())
+    return [*(f"-D{name}={value}" for name, value in defines.items()), *(f"-I{path}" for path in includes)]
+
+
+def _batches() -> Path:
+    return kernels_dir() / "backends/host/batches.c"
+
+
+def _compile(name: str, sources: Sequence[Path], defines: Defines, flags: Sequence[str]) -> Path:
+    def produce(draft: Path) -> None:
+        run_tool([host_cc(), *_FLAGS, *flags, *host_flags(defines), *sources, "-o", draft / name])
+
+    key = cache.key(source_key(), sources, defines, _FLAGS, flags, tool_version(host_cc()))
+    return cache.entry("host", key, produce) / name
+
+
+def host_library(defines: Defines) -> Path:
+    """The shared library of one parameter set, with counters."""
+    defines = {**defines, "HBS_COUNT": 1, "HBS_KNOWN_TREES": 1}
+    sources = [path for path in host_sources(defines) if path != _batches()]
+    sources += sorted((kernels_dir() / "host").glob("*.c"))
+    if defines.get("HBS_SCHEME") == "HBS_SCHEME_XMSS":
+        # The slowest file to compile does not depend on the tree, so sets that differ only there share it.
+        any_tree = {name: defines[name] for name in _HASHING_DEFINES} | {"HBS_H": 2, "HBS_D": 1}
+        sources.append(_compile("batches.o", [_batches()], any_tree, ["-c"]))
+    return _compile(
+        "kernels.so", sources, defines, ["-shared", "-fno-semantic-interposition", "-Wl,-Bsymbolic"]
+    )
+
+
+@dataclass(frozen=True)
+class Counts:
+    """hbs_counts, in hbs/util.h. Subtract two readings."""
+
+    permutations: int
+    hashes: int
+    chain_steps: int
+    tree_nodes: int
+    secrets: int
+    leaves: int
+
+    def __sub__(self, earlier: "Counts") -> "Counts":
+        return Counts(*(getattr(self, field.name) - getattr(earlier, field.name) for field in fields(self)))
+
+
+def aligned(what: str, data: bytes, size: int) -> Buffer:
+    """An aligned, writable copy. Its size is checked here, because C would read past a short one."""
+    if len(data) != size:
+        raise InputError(f"the {what} has {len(data)} bytes; these parameters need {size}")
+    return ctypes.create_string_buffer(data, size)
+
+
+def _size(data: bytes) -> ctypes.c_size_t:
+    return ctypes.c_size_t(len(data))
+
+
+class HostKernels:
+    """One parameter set's library, built on first use."""
+
+    def __init__(self, defines: Defines) -> None:
+        self.defines = dict(defines)
+
+    @cached_property
+    def library(self) -> ctypes.CDLL:
+        return ctypes.CDLL(str(host_library(self.defines)))
+
+    def number(self, define: str) -> int:
+        return int(str(self.defines[define]))
+
+    def _constant(self, name: str) -> int:
+        return ctypes.c_uint64.in_dll(self.library, f"hbs_host_{name}").value
+
+    def _holds(self, function: str, *arguments: object) -> bool:
+        predicate = self.library[function]
+        predicate.restype = ctypes.c_bool
+        return bool(predicate(*arguments))
+
+    def counts(self) -> Counts:
+        """The work that this thread has done in this library so far."""
+        values = (ctypes.c_uint64 * len(fields(Counts)))()
+        self.library.hbs_host_counts(values)
+        return Counts(*values)
+
+    def hash(self, message: bytes, output_bytes: int) -> bytes:
+        longest = {"HBS_HASH_SHA256": 32, "HBS_HASH_SHA512": 64}.get(str(self.defines["HBS_HASH"]))
+        if longest and output_bytes > longest:
+            raise InputError(f"this hash gives {longest} bytes, not {output_bytes}")
+        out = ctypes.create_string_buffer(output_bytes)
+        self.library.hbs_host_hash(out, ctypes.c_size_t(output_bytes), message, _size(message))
+        return out.raw
+
+
+class _HostScheme(HostKernels):
+    @property
+    def n(self) -> int:
+        return self.number("HBS_N")
+
+    @property
+    def key_bytes(self) -> int:
+        return self._constant("key_bytes")
+
+    @property
+    def signature_bytes(self) -> int:
+        return self._constant("signature_bytes")
+
+    def public_key(self, key: bytes) -> bytes:
+        """In the standard's order, without an OID."""
+        start = self._constant("public_key_offset")
+        return key[start : start + 2 * self.n]
+
+    def _key(self, key: bytes) -> Buffer:
+        return aligned("key", key, self.key_bytes)
+
+    def _generate(self, function: str, seed: bytes) -> bytes:
+        key = ctypes.create_string_buffer(self.key_bytes)
+        self.library[function](key, aligned("seed", seed, 3 * self.n))
+        return key.raw
+
+
+class HostXmss(_HostScheme):
+    """A key is an hbs_xmss_key. Methods return its next state, and leave the old one as it was."""
+
+    @property
+    def table_bytes(self) -> int:
+        return self._constant("table_bytes")
+
+    @property
+    def signature_offset(self) -> int:
+        return self._constant("signature_offset")
+
+    def keygen(self, seed: bytes) -> bytes:
+        return self._generate("hbs_xmss_keygen", seed)
+
+    def sign(self, key: bytes, message: bytes, table: bytes | None = None) -> tuple[bytes, bytes]:
+        """The key, not yet prepared again, and the signature."""
+        state, signature = self._key(key), self._signature_buffer()
+        if table is None:
+            status = self.library.hbs_xmss_sign(state, signature, message, _size(message))
+        else:
+            nodes = aligned("table", table, self.table_bytes)
+            status = self.library.hbs_xmss_sign_precomputed(state, nodes, signature, message, _size(message))
+        _check(status)
+        return state.raw, signature.raw[self.signature_offset :]
+
+    def prepare(self, key: bytes) -> bytes:
+        state = self._key(key)
+        self.library.hbs_xmss_prepare(state)
+        return state.raw
+
+    def precompute(self, key: bytes) -> bytes:
+        table = ctypes.create_string_buffer(self.table_bytes)
+        _check(self.library.hbs_xmss_precompute(self._key(key), table))
+        return table.raw
+
+    def verify(self, public_key: bytes, message: bytes, signature: bytes) -> bool:
+        placed, key = self._signature_buffer(), aligned("public key", public_key, 2 * self.n)
+        if not self._holds("hbs_xmss_read_signature", placed, signature, _size(signature)):
+            return False
+        return self._holds("hbs_xmss_verify", key, placed, message, _size(message))
+
+    def _signature_buffer(self) -> Buffer:
+        return ctypes.create_string_buffer(self.signature_offset + self.signature_bytes)
+
+
+def _check(status: int) -> None:
+    if status:
+        raise InputError(_REFUSALS[status])
+
+
+class HostSlh(_HostScheme):
+    """A `context` of None chooses the internal interface, which is all that SPHINCS+ 3.1 has."""
+
+    def keygen(self, seed: bytes) -> bytes:
+        return self._generate("hbs_slh_keygen", seed)
+
+    def sign(
+        self, key: bytes, message: bytes, context: bytes | None = b"", addrnd: bytes | None = None
+    ) -> bytes:
+        signature = ctypes.create_string_buffer(self.signature_bytes)
+        common = (self._key(key), signature, message, _size(message))
+        randomness = None if addrnd is None else aligned("randomness", addrnd, self.n)
+        if context is None:
+            self.library.hbs_slh_sign_internal(*common, randomness)
+        elif not self._holds("hbs_slh_sign", *common, context, _size(context), randomness):
+            raise InputError(f"the context has {len(context)} bytes; FIPS 205 allows 255")
+        return signature.raw
+
+    def verify(
+        self, public_key: bytes, message: bytes, signature: bytes, context: bytes | None = b""
+    ) -> bool:
+        if len(signature) != self.signature_bytes:
+            return False
+        key = aligned("public key", public_key, 2 * self.n)
+        common = (key, aligned("signature", signature, self.signature_bytes), message, _size(message))
+        if context is None:
+            return self._holds("hbs_slh_verify_internal", *common)
+        return self._holds("hbs_slh_verify", *common, context, _size(context))

@@ -1,0 +1,64 @@
+"""The sources of the C library in kernels/, and programs that use it. docs/kernels.md lists the defines."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from hbslab.build.program import Program, build_program
+from hbslab.errors import InputError
+from hbslab.isa import Variant
+from hbslab.paths import data_root
+
+Defines = Mapping[str, object]
+
+_SCHEME_FOLDERS = {"HBS_SCHEME_XMSS": "xmss", "HBS_SCHEME_SLH": "slh"}
+_REFUSAL = re.compile(r'error: #error "(.+)"')
+
+
+def kernels_dir() -> Path:
+    return data_root() / "kernels"
+
+
+def include_dir() -> Path:
+    return kernels_dir() / "include"
+
+
+def kernel_sources(defines: Defines) -> list[Path]:
+    """The library's files that a build with these defines needs, besides those of a back end."""
+    folder = kernels_dir() / "src"
+    sources = []
+    if "HBS_COUNT" in defines:
+        sources.append(folder / "counts.c")
+    if defines.get("HBS_HASH") in ("HBS_HASH_SHA256", "HBS_HASH_SHA512"):
+        sources.append(folder / "sha2.c")
+    if scheme := _SCHEME_FOLDERS.get(str(defines.get("HBS_SCHEME"))):
+        sources += [folder / "wots.c", *sorted((folder / scheme).glob("*.c"))]
+    return sources
+
+
+def build_with_kernels(
+    variant: Variant,
+    sources: Sequence[Path],
+    defines: Defines,
+    *,
+    include_dirs: Sequence[Path] = (),
+    flags: Sequence[str] = (),
+    refresh: bool = False,
+) -> Program:
+    """Builds `sources` with the library and the variant's back end."""
+    backend = variant.backend
+    if backend is None:
+        raise InputError(f"{variant.name} has no hash back end; add `backend:` to {variant.source.name}")
+    try:
+        return build_program(
+            variant,
+            [*sources, *kernel_sources(defines), *backend.sources],
+            include_dirs=[*include_dirs, backend.folder, include_dir()],
+            defines={**backend.defines, **defines},
+            flags=flags,
+            refresh=refresh,
+        )
+    except InputError as error:
+        if refusal := _REFUSAL.search(str(error)):
+            raise InputError(refusal[1]) from None
+        raise
