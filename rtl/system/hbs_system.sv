@@ -100,12 +100,13 @@ module hbs_system
   import "DPI-C" function bit hbs_tap_cycle(int unsigned signals);
   import "DPI-C" function void hbs_tap_retire(int unsigned pc, int unsigned word, int unsigned cause);
   import "DPI-C" function void hbs_tap_register(int unsigned number, int unsigned value);
-  import "DPI-C" function void hbs_tap_request(int unsigned address, int unsigned bytes, int unsigned data);
+  import "DPI-C" function void hbs_tap_request(int unsigned pc, int unsigned address, int unsigned bytes,
+                                               int unsigned data);
   import "DPI-C" function void hbs_tap_response(int unsigned data);
   import "DPI-C" function void hbs_tap_port(int unsigned address, int unsigned data);
-  import "DPI-C" function void hbs_tap_state(int unsigned index, int unsigned word);
+  import "DPI-C" function void hbs_tap_state(int unsigned word);
 
-  logic [15:0] signals;
+  logic [13:0] signals;
   assign signals = {
     u_cpu.u_core.irq_ack,
     u_cpu.u_unit.dev_waiting_o,
@@ -113,9 +114,7 @@ module hbs_system
     u_cpu.valid,
     bank_we,
     data_we,
-    u_cpu.u_core.ctrl_byp.csr_stall,
-    u_cpu.u_core.ctrl_byp.jalr_stall,
-    u_cpu.u_core.ctrl_byp.load_stall,
+    u_cpu.u_core.ex_wb_pipe.alu_jmp_qual || u_cpu.u_core.ex_wb_pipe.alu_bch_taken_qual,
     u_cpu.u_core.ctrl_fsm.exception_in_wb,
     u_cpu.xif.result_ready,
     u_cpu.bus_gnt,
@@ -127,7 +126,7 @@ module hbs_system
 
   always_ff @(posedge clk_i) begin
     if (hbs_tap_cycle(32'(signals))) begin
-      for (int index = 0; index < StateWords; index++) hbs_tap_state(index, u_cpu.u_unit.state_o[32*index+:32]);
+      for (int index = 0; index < StateWords; index++) hbs_tap_state(u_cpu.u_unit.state_o[32*index+:32]);
     end
     if (u_cpu.u_core.wb_valid && u_cpu.u_core.last_op_wb) begin
       hbs_tap_retire(u_cpu.u_core.ex_wb_pipe.pc, u_cpu.u_core.ex_wb_pipe.instr.bus_resp.rdata,
@@ -139,7 +138,7 @@ module hbs_system
         if (u_cpu.u_unit.regs_we_o[number]) hbs_tap_register(number, u_cpu.u_unit.regs_o[number]);
       end
     end
-    if (u_cpu.bus_req) hbs_tap_request(data_addr, 32'(data_be), data_wdata);
+    if (u_cpu.bus_req) hbs_tap_request(u_cpu.u_core.id_ex_pipe.pc, data_addr, 32'(data_be), data_wdata);
     if (u_cpu.bus_rvalid) hbs_tap_response(u_cpu.bus_rdata);
     for (int bank = 0; bank < Banks; bank++) begin
       if (bank_req[bank]) hbs_tap_port(bank_addr[bank], bank_wdata[bank]);

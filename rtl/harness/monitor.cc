@@ -1,0 +1,166 @@
+#include "monitor.h"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace hbs {
+namespace {
+
+constexpr uint64_t kHangCycles = 1'000'000, kDeviceWaitCycles = 100'000;
+constexpr uint32_t kWholeWord = 0xf;
+
+// The core has a cause of its own for a fetch that the bus refuses.
+constexpr uint32_t kCauseFetchBusError = 48, kCauseFetchAccessFault = 1;
+
+std::string hex(uint32_t value) {
+  char text[11];
+  std::snprintf(text, sizeof text, "%#x", value);
+  return text;
+}
+
+}  // namespace
+
+void Monitor::Instruction::clear() {
+  busy = device = waiting = 0;
+  bus.clear();
+  registers.clear();
+  ends_program = false;
+}
+
+void Monitor::observe(const Taps &taps) {
+  booted_ |= taps[Signal::kExecuteValid];
+  if (!booted_) {
+    if (++idle_boot_cycles_ == kHangCycles) stop("the design hung before its first instruction");
+    return;
+  }
+  if (wants_state_ && !taps[Signal::kUnitBusy]) session_.trace()->state(taps.state);
+  wants_state_ = false;
+  write_back(taps);
+  execute(taps);
+  if (++cycle_ - last_retirement_ > kHangCycles) {
+    stop("the design hung: this instruction was the last to retire, " + std::to_string(kHangCycles) +
+         " cycles ago");
+  }
+}
+
+void Monitor::write_back(const Taps &taps) {
+  Instruction &instruction = in_write_back_;
+  if (taps.response) {
+    // The first half of a split access is answered while its instruction is still in execute.
+    std::vector<Transaction> &bus = in_execute_.bus.empty() ? instruction.bus : in_execute_.bus;
+    if (!bus.empty() && !bus.back().write) bus.back().data = *taps.response;
+  }
+  const size_t earlier = instruction.bus.size();
+  for (const auto [address, data] : taps.port) {
+    const bool write = taps[Signal::kPortWrites];
+    instruction.bus.push_back({write, address, write ? data : ram_.read_word(address), kWholeWord});
+  }
+  if (taps.port.size() > 1) {
+    std::sort(instruction.bus.begin() + earlier, instruction.bus.end(),
+              [](const Transaction &a, const Transaction &b) { return a.address < b.address; });
+  }
+  for (const Taps::Word &written : taps.registers) {
+    std::erase_if(instruction.registers, [&](const Taps::Word &old) { return old.place == written.place; });
+    instruction.registers.push_back(written);
+  }
+  if (taps[Signal::kCustomInWriteBack]) {
+    instruction.busy += !taps.retirement;
+    instruction.waiting += !taps[Signal::kUnitWorking];
+  }
+  if (taps.retirement) retire(taps);
+  if (taps[Signal::kInterruptTaken]) {
+    instruction.clear();
+    if (last_) last_->trapped = true;
+  }
+}
+
+void Monitor::retire(const Taps &taps) {
+  const auto [pc, word, cause] = *taps.retirement;
+  const Instruction &instruction = in_write_back_;
+  account_last(pc, instruction.start);
+  last_retirement_ = cycle_;
+  last_ =
+      Retired{pc, word, 0, instruction.start, 0, instruction.busy, instruction.device, instruction.waiting};
+  last_->trapped = taps[Signal::kTrapInWriteBack];
+  last_cause_.reset();
+  if (last_->trapped) last_cause_ = cause == kCauseFetchBusError ? kCauseFetchAccessFault : cause;
+  if (session_.trace()) {
+    trace(*last_, last_cause_);
+    wants_state_ = taps[Signal::kCustomInWriteBack];
+  }
+  Htif &htif = session_.htif();
+  const bool serves = taps[Signal::kJumpInWriteBack] && htif.pending();
+  if (serves) htif.serve();
+  if ((serves && htif.exit_code()) || instruction.ends_program) session_.finish_exit(pc, instruction.start);
+  if (instruction.start > session_.job().max_cycles) session_.finish_limit(pc, instruction.start);
+  in_write_back_.clear();
+}
+
+void Monitor::account_last(uint32_t next_pc, uint64_t next_start) {
+  if (!last_) return;
+  if (last_cause_ && session_.is_fatal(next_pc)) {
+    session_.finish_trap(last_->pc, last_->start, *last_cause_, last_->word);
+  }
+  last_->next_pc = next_pc;
+  last_->next_start = next_start;
+  session_.retire(*last_);
+}
+
+void Monitor::trace(const Retired &retired, std::optional<uint32_t> cause) {
+  TraceWriter &trace = *session_.trace();
+  trace.instruction(retired.pc, retired.word, retired.start);
+  if (cause) trace.trap(*cause);
+  for (const auto [number, value] : in_write_back_.registers) trace.reg(number, value);
+  for (const Transaction &each : in_write_back_.bus)
+    trace.bus(each.write, each.address, each.data, each.bytes);
+}
+
+void Monitor::execute(const Taps &taps) {
+  if (taps[Signal::kExecuteKilled]) {
+    executing_ = false;
+    in_execute_.clear();
+    return;
+  }
+  if (!taps[Signal::kExecuteValid] || taps[Signal::kExecuteHalted]) return;
+  if (!executing_) in_execute_.start = cycle_;
+  executing_ = true;
+  if (taps.request) request(taps);
+  if (taps[Signal::kExecuteDone]) {
+    in_execute_.busy = cycle_ - in_execute_.start;
+    std::swap(in_execute_, in_write_back_);
+    in_execute_.clear();
+    executing_ = false;
+  }
+}
+
+void Monitor::request(const Taps &taps) {
+  const auto [pc, address, bytes, data] = *taps.request;
+  const bool write = taps[Signal::kCoreWrites];
+  Instruction &instruction = in_execute_;
+  if (const uint32_t offset = address - kDeviceBase; offset < device_bytes_) {
+    if (bytes != kWholeWord) {
+      session_.finish_fault(pc, instruction.start, "the device takes aligned word accesses only");
+    }
+    ++instruction.device;
+    instruction.waiting += taps[Signal::kDeviceWaiting];
+    if (instruction.waiting > kDeviceWaitCycles) {
+      session_.finish_fault(pc, instruction.start,
+                            std::string(write ? "the write to" : "the read of") + " device offset " +
+                                hex(offset) + " would wait for ever");
+    }
+  } else if (!in_ram(address)) {
+    session_.finish_unmapped(pc, instruction.start, address, write);
+  }
+  if (!taps[Signal::kGranted]) return;
+  instruction.bus.push_back({write, address, data, bytes});
+  if (write && session_.htif().claims(address)) {
+    session_.htif().store(address, data);
+    instruction.ends_program = session_.htif().exit_code().has_value();
+  }
+}
+
+void Monitor::stop(const std::string &reason) {
+  session_.finish_fault(last_ ? last_->pc : session_.job().entry, last_ ? last_->start : 0, reason);
+}
+
+}  // namespace hbs

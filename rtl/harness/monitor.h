@@ -1,0 +1,64 @@
+// Follows instructions through the pipeline by the taps, measures them, and tells the session.
+//
+// It knows nothing of the timing model: every figure that it reports is a count of the RTL's own cycles.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/session.h"
+#include "ram.h"
+#include "taps.h"
+
+namespace hbs {
+
+class Monitor {
+ public:
+  Monitor(Session &session, Ram &ram, uint32_t device_bytes)
+      : session_(session), ram_(ram), device_bytes_(device_bytes) {}
+
+  // Takes each cycle in turn. Ends the process when the run is over.
+  void observe(const Taps &taps);
+
+  // The cycle that `observe` takes next. Cycle 0 is the first instruction's first in execute.
+  uint64_t cycle() const { return cycle_; }
+  bool wants_state() const { return wants_state_; }
+
+  // Ends the run at the last instruction that retired.
+  [[noreturn]] void stop(const std::string &reason);
+
+ private:
+  struct Transaction {
+    bool write;
+    uint32_t address, data, bytes;
+  };
+
+  struct Instruction {
+    uint64_t start = 0, busy = 0, device = 0, waiting = 0;
+    std::vector<Transaction> bus;
+    std::vector<Taps::Word> registers;
+    bool ends_program = false;
+
+    void clear();
+  };
+
+  void write_back(const Taps &taps);
+  void retire(const Taps &taps);
+  void execute(const Taps &taps);
+  void request(const Taps &taps);
+  void account_last(uint32_t next_pc, uint64_t next_start);
+  void trace(const Retired &retired, std::optional<uint32_t> cause);
+
+  Session &session_;
+  Ram &ram_;
+  const uint32_t device_bytes_;
+  uint64_t cycle_ = 0, last_retirement_ = 0, idle_boot_cycles_ = 0;
+  bool booted_ = false, executing_ = false, wants_state_ = false;
+  Instruction in_execute_, in_write_back_;
+  std::optional<Retired> last_;  // Its cost is known once its successor retires.
+  std::optional<uint32_t> last_cause_;
+};
+
+}  // namespace hbs
