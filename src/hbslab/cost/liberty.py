@@ -162,3 +162,9 @@ def evaluate(function: str, values: Mapping[str, bool]) -> bool:
         return either()
     except (KeyError, IndexError):
         raise LibertyError(f"cannot read the function {function!r}") from None
+
+
+def truth_table(function: str, pins: Sequence[str]) -> int:
+    """Bit r is the function's value in row r, whose lowest bit is the first pin."""
+    rows = ({pin: bool(row >> i & 1) for i, pin in enumerate(pins)} for row in range(1 << len(pins)))
+    return sum(evaluate(function, values) << row for row, values in enumerate(rows))

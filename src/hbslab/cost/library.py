@@ -3,7 +3,7 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -19,7 +19,7 @@ _DEBIAN_FILE = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
 _MAX_BYTES = 1 << 30
 _PREFIXES = {"f": 1e-15, "p": 1e-12, "n": 1e-9, "u": 1e-6, "m": 1e-3, "": 1.0}
 
-# Truth tables, with the first input as the lowest bit of the row number.
+# Truth tables.
 BUFFER, INVERTER, NAND2 = 0b10, 0b01, 0b0111
 
 
@@ -41,24 +41,14 @@ class Cell:
         flip_flop = next(group.groups("ff"), None)
         return cls(group.name, group.number("area"), group, pins("input"), pins("output"), flip_flop)
 
-    def truth_table(self, output: str) -> int:
-        """Of an output of a combinational cell."""
-        function = self.outputs[output].text("function")
-        rows = ({pin: bool(row >> i & 1) for i, pin in enumerate(self.inputs)} for row in self._rows)
-        return sum(liberty.evaluate(function, values) << row for row, values in enumerate(rows))
-
-    @property
-    def _rows(self) -> range:
-        return range(1 << len(self.inputs))
-
     def computes(self, inputs: int, truth_table: int) -> bool:
         if len(self.inputs) != inputs or len(self.outputs) != 1 or self.group.text("dont_use") == "true":
             return False
-        ((name, pin),) = self.outputs.items()
+        (pin,) = self.outputs.values()
         has_state = any(self.group.groups("ff", "latch", "statetable"))
         if has_state or pin.text("three_state") or not pin.text("function"):
             return False
-        return self.truth_table(name) == truth_table
+        return liberty.truth_table(pin.text("function"), list(self.inputs)) == truth_table
 
     @cached_property
     def is_buffer(self) -> bool:
@@ -68,10 +58,6 @@ class Cell:
         """The inputs that these attributes of the flip-flop name, such as `clocked_on`."""
         texts = [self.flip_flop.text(attribute) for attribute in attributes] if self.flip_flop else []
         return [word for word in re.findall(r"\w+", " ".join(texts)) if word in self.inputs]
-
-    @cached_property
-    def data_pins(self) -> Sequence[str]:
-        return self.pins_of("next_state")
 
 
 @dataclass(frozen=True)
