@@ -98,6 +98,8 @@ class Design:
             if "`" in self._code[path]:
                 return self.sources  # A macro may come from any file.
             needed.add(path)
-            named = {self._homes[word] for word in re.findall(r"\w+", self._code[path]) if word in self._homes}
+            named = {
+                self._homes[word] for word in re.findall(r"\w+", self._code[path]) if word in self._homes
+            }
             waiting += named - needed
         return tuple(path for path in self.sources if path in needed)

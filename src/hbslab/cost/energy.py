@@ -33,7 +33,9 @@ class Energy:
         return self.switching + self.internal + self.clock + self.leakage
 
 
-def _mean_of_tables(library: Library, groups: list[Group], kinds: tuple[str, ...], load: float, slew: float) -> float:
+def _mean_of_tables(
+    library: Library, groups: list[Group], kinds: tuple[str, ...], load: float, slew: float
+) -> float:
     tables = [table for group in groups for table in group.groups(*kinds)]
     return fmean(liberty.look_up(table, library.templates, load, slew) for table in tables) if tables else 0.0
 
@@ -52,7 +54,9 @@ def typical_slew(library: Library) -> float:
 def check_energy_data(library: Library) -> None:
     has_tables = any(any(pin.groups("internal_power")) for pin in library.nand2.outputs.values())
     if not has_tables or not library.group.number("nom_voltage"):
-        raise InputError(f"cannot estimate energy with {library.path}: it lacks internal_power or nom_voltage")
+        raise InputError(
+            f"cannot estimate energy with {library.path}: it lacks internal_power or nom_voltage"
+        )
 
 
 def _leakage_watts(netlist: Netlist, library: Library) -> float:

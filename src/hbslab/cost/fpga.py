@@ -30,7 +30,9 @@ def _synthesise(design: Design, folder: Path) -> None:
     with workshop(design.name) as shop, progress.task(f"Mapping {design.name} to Xilinx 7"):
         script = [*shop.reading(design), *_SYNTHESISE, "tee -q -o cells.json stat -json"]
         shop.yosys("xilinx", script, "cells.json")
-        cells = Counter(json.loads(shop.read("cells.json"))["modules"][f"\\{design.top}"]["num_cells_by_type"])
+        cells = Counter(
+            json.loads(shop.read("cells.json"))["modules"][f"\\{design.top}"]["num_cells_by_type"]
+        )
         has_macro = shop.found_macro()
 
     def count(pattern: str) -> int:

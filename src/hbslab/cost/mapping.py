@@ -21,7 +21,7 @@ _TO_GENERIC_GATES = (
     *("opt -nodffe -nosdff", "opt -fast", "wreduce", "peepopt", "opt_clean", "alumacc", "memory -nordff"),
     *("opt -fast -full", "techmap", "opt -fast -purge"),
 )
-_MAP = ("strash", "&get -n", "&syn2", "&dch", "&nf", "&put")
+_MAP = ("strash", "&get -n", "&syn2", "&synch2", "&nf", "&put")
 _BUFFER_AND_SIZE = ("topo", "buffer -p", "upsize", "dnsize")
 _RECIPE_FILES = ("mapping.py", "netlist.py", "workshop.py")
 
@@ -144,7 +144,10 @@ def _buffer_and_size(shop: Workshop, netlist: Netlist, library: Library) -> Netl
 
 def _synthesise(design: Design, liberty: Path, folder: Path) -> None:
     library = load_library(liberty)
-    with workshop(design.name) as shop, progress.task(f"Mapping {design.name} to {library.name}", 3) as advance:
+    with (
+        workshop(design.name) as shop,
+        progress.task(f"Mapping {design.name} to {library.name}", 3) as advance,
+    ):
         shop.use_library(library)
         generic = _elaborate(shop, design)
         advance(1)

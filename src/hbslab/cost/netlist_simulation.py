@@ -81,7 +81,10 @@ def circuit_text(netlist: Netlist, library: Library) -> tuple[str, Mapping[str, 
         assert cell.flip_flop
         nets, functions = pins | {cell.flip_flop.name: state}, _flip_flop_functions(cell)
         first += [gate_line(pins[pin], functions[pin], nets) for pin in cell.outputs if pin in pins]
-        last += [gate_line(following, functions["$next"], nets), f"flop {numbers[state]} {numbers[following]}"]
+        last += [
+            gate_line(following, functions["$next"], nets),
+            f"flop {numbers[state]} {numbers[following]}",
+        ]
     logic = [
         gate_line(pins[output], pin.text("function"), pins)
         for name, pins in netlist.logic(library)

@@ -58,7 +58,9 @@ def _analyse(subject: str, netlist: Netlist, library: Library) -> CriticalPath:
     period = (_TRIAL_PERIOD - float(found[3])) * library.unit("time_unit", "1ns") * 1e9
     on_path = {int(number) for number in re.findall(r" g(\d+)/", report)}
     gates = sum(not library.cells[netlist.gates[number].cell].flip_flop for number in on_path)
-    return CriticalPath(round(period, 3), register_or_port(found[1]), register_or_port(found[2]), gates, report)
+    return CriticalPath(
+        round(period, 3), register_or_port(found[1]), register_or_port(found[2]), gates, report
+    )
 
 
 def critical_path(subject: str, design: Mapped, liberty: Path, *, refresh: bool = False) -> CriticalPath:

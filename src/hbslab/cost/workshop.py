@@ -18,7 +18,9 @@ from hbslab.tools.process import run_tool
 LIBERTY = "cells.lib"
 _TIMEOUT_SECONDS = 3600
 _UNROLL_LIMIT = 1_000_000
-_ERROR_LINE = re.compile(r"^(?!ABC:)(?:(?:.*?: )?(?:ERROR|[Ee]rror)\b|.*has failed|Cannot open).*", re.MULTILINE)
+_ERROR_LINE = re.compile(
+    r"^(?!ABC:)(?:(?:.*?: )?(?:ERROR|[Ee]rror)\b|.*has failed|Cannot open).*", re.MULTILINE
+)
 
 
 class SynthesisError(ProgramError):
@@ -28,7 +30,9 @@ class SynthesisError(ProgramError):
 def _sta_program() -> str:
     if found := shutil.which("sta"):
         return found
-    raise ToolError("OpenSTA is missing; run 'sudo apt-get install opensta', or put your own 'sta' on the PATH")
+    raise ToolError(
+        "OpenSTA is missing; run 'sudo apt-get install opensta', or put your own 'sta' on the PATH"
+    )
 
 
 @remembered

@@ -48,7 +48,9 @@ class EnergyResult:
     """The mean, at the variant's own clock."""
 
 
-def _run_on_netlist(job: Job, model: Execution, design: Mapped, library: Library, limit: int | None) -> Activity:
+def _run_on_netlist(
+    job: Job, model: Execution, design: Mapped, library: Library, limit: int | None
+) -> Activity:
     unmeasured = model.program_cycles - model.cycles
     seconds = (unmeasured + (limit or model.cycles)) * design.figures.cells / _CELL_CYCLES_PER_SECOND
     if seconds > _WORTH_A_NOTICE_SECONDS:
@@ -62,7 +64,9 @@ def _run_on_netlist(job: Job, model: Execution, design: Mapped, library: Library
     if activity.finished and outputs != model.outputs:
         raise CheckError(f"the netlist of {label} gives another output than the reference")
     if activity.cycles != (limit or model.cycles):
-        raise CheckError(f"the netlist of {label} takes {activity.cycles:,} cycles, and Spike {model.cycles:,}")
+        raise CheckError(
+            f"the netlist of {label} takes {activity.cycles:,} cycles, and Spike {model.cycles:,}"
+        )
     return activity
 
 

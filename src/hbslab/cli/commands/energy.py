@@ -28,7 +28,8 @@ def command(
     inputs: Inputs,
     params: options.Params = None,
     slice_cycles: Annotated[
-        int, Option("--slice", metavar="CYCLES", help="Simulate at most so many cycles, and scale the energy.")
+        int,
+        Option("--slice", metavar="CYCLES", help="Simulate at most so many cycles, and scale the energy."),
     ] = DEFAULT_SLICE_CYCLES,
     liberty: Annotated[
         Path | None, Option(metavar="FILE", help="Your own cell library, in place of osu018.", readable=False)

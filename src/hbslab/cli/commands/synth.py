@@ -60,7 +60,9 @@ def command(
     chosen = resolve_variant(variant, extension or ())
     flows = (flow.strip().lower(),) if flow else FLOWS
     if flows == ("fpga",) and (liberty or path or netlist):
-        raise InputError("--liberty, --path and --netlist belong to standard cells; drop them or '--flow fpga'")
+        raise InputError(
+            "--liberty, --path and --netlist belong to standard cells; drop them or '--flow fpga'"
+        )
     if netlist and (netlist.exists() or not netlist.parent.is_dir()):
         raise InputError(f"cannot write {netlist}: name a new file in a folder that exists")
     cost = cost_record(chosen, flows, liberty, refresh=no_cache)

@@ -28,7 +28,9 @@ class Energy(Run):
 
         cycles = point["slice"] or DEFAULT_SLICE_CYCLES
         result = measure_energy(request_of(_as_run(point)), liberty_of(point), cycles, use_cache=not fresh)
-        return {name: value for name, value in asdict(result).items() if name != "params"} | {"basis": "energy"}
+        return {name: value for name, value in asdict(result).items() if name != "params"} | {
+            "basis": "energy"
+        }
 
     def tools(self, point: Point) -> Mapping[str, str]:
         from hbslab.cost.synthesis import tool_versions
