@@ -15,18 +15,23 @@ constexpr char kStackPaint = char(0xa5);
 constexpr uint32_t kMarkerWord = 0x0000'2013;  // slti x0, x0, 0
 constexpr Mode kMarkerModes[] = {Mode::kForeground, Mode::kBackground, Mode::kOff};
 
-std::string hex(uint32_t value) {
-  char text[11];
-  std::snprintf(text, sizeof text, "0x%08x", value);
-  return text;
-}
-
 bool write_file(const std::string &path, const std::string &bytes) {
   std::ofstream out(path, std::ios::binary);
   return bool(out.write(bytes.data(), std::streamsize(bytes.size())).flush());
 }
 
 }  // namespace
+
+std::string hex(uint32_t value) {
+  char text[11];
+  std::snprintf(text, sizeof text, "0x%08x", value);
+  return text;
+}
+
+std::string unmapped_access(uint32_t address, bool write) {
+  return std::string("access fault: a ") + (write ? "store to " : "load from ") + hex(address) +
+         ", where nothing is mapped";
+}
 
 Session::Session(Job job, Memory &memory)
     : job_(std::move(job)),
@@ -118,8 +123,7 @@ void Session::finish_trap(uint32_t pc, uint64_t cycle, uint32_t cause, uint32_t 
 void Session::finish_limit(uint32_t pc, uint64_t cycle) { finish(pc, cycle, "limit"); }
 
 void Session::finish_unmapped(uint32_t pc, uint64_t cycle, uint32_t address, bool write) {
-  const std::string access = write ? "store to " : "load from ";
-  finish_fault(pc, cycle, "access fault: a " + access + hex(address) + ", where nothing is mapped");
+  finish_fault(pc, cycle, unmapped_access(address, write));
 }
 
 void Session::finish_fault(uint32_t pc, uint64_t cycle, const std::string &reason) {

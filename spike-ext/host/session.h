@@ -37,6 +37,9 @@ struct Retired {
   bool trapped = false;
 };
 
+std::string hex(uint32_t value);
+std::string unmapped_access(uint32_t address, bool write);
+
 class Session {
  public:
   // Loads the job's inputs into memory.

@@ -156,7 +156,7 @@ def build_program(
     """The ELF file of these sources. `flags` follow the defaults, so they may override them."""
     options = [*(f"-D{name}={value}" for name, value in (defines or {}).items()), *flags]
     build = _Build(variant, sources, include_dirs, options)
-    # Included files are recorded from the nearest of these, so that a moved checkout finds its programs again.
+    # Included files are recorded from the nearest of these, so that a moved checkout finds its programs.
     anchors = [*(source.parent for source in build.sources), *build.include_dirs]
 
     def locate(path: Path) -> tuple[int, str]:

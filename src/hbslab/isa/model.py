@@ -149,9 +149,34 @@ class DeviceRegister:
 
 
 @dataclass(frozen=True)
+class DeviceStep:
+    """Writes or reads a register `repeat` times, `stride` bytes apart, or polls it until value & mask == until."""
+
+    action: str
+    register: DeviceRegister
+    value: Expression | None
+    """What is written. None means random data."""
+    repeat: Expression
+    stride: Expression
+    mask: Expression
+    until: Expression
+    timed: bool
+    """Whether what is read depends on the cycle, and so changes under interrupts."""
+
+
+@dataclass(frozen=True)
+class DeviceExercise:
+    """A safe use of a device, for random programs. Each name in `let` is drawn from its range, in order."""
+
+    let: Mapping[str, tuple[Expression, Expression]]
+    steps: tuple[DeviceStep, ...]
+
+
+@dataclass(frozen=True)
 class Device:
     size: int
     registers: tuple[DeviceRegister, ...]
+    exercises: tuple[DeviceExercise, ...]
 
 
 @dataclass(frozen=True)

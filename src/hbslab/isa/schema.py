@@ -81,7 +81,7 @@ class InstructionEntry(Entry):
         ]
     ] = []
     require: Many[str] = []
-    memory: Many[MemoryEntry] = []
+    memory: Annotated[Many[MemoryEntry], Field(max_length=4)] = []
     latency: str = "1"
     background: str | None = None
     overlaps: Flag = False
@@ -110,9 +110,27 @@ class DeviceRegisterEntry(Entry):
     summary: str = ""
 
 
+class DeviceStepEntry(Entry):
+    write: Name | None = None
+    read: Name | None = None
+    poll: Name | None = None
+    value: str | None = None
+    repeat: str = "1"
+    stride: str = "0"
+    mask: str = "0xffffffff"
+    until: str = "0"
+    timed: Flag = False
+
+
+class DeviceExerciseEntry(Entry):
+    let: dict[Name, tuple[str, str]] = {}
+    steps: Many[DeviceStepEntry]
+
+
 class DeviceEntry(Entry):
     size: Number
     registers: Many[DeviceRegisterEntry] = []
+    exercises: Many[DeviceExerciseEntry] = []
 
 
 class BehaviourEntry(Entry):

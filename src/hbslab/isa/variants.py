@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from hbslab.errors import nearest_names
 from hbslab.isa import model
+from hbslab.isa.expression import Expression
 from hbslab.isa.model import Instruction, Knob, Variant
 from hbslab.isa.platform import DEVICE_MAX_BYTES
-from hbslab.isa.schema import KnobEntry, VariantEntry
+from hbslab.isa.schema import DeviceExerciseEntry, KnobEntry, VariantEntry
 from hbslab.isa.source import Place, Source
 
 
@@ -105,7 +106,40 @@ class VariantReader:
         registers = tuple(
             model.DeviceRegister(each.name, each.offset, each.summary) for each in entry.registers
         )
-        return model.Device(entry.size, registers)
+        exercises = tuple(self._exercise(i, each, registers) for i, each in enumerate(entry.exercises))
+        return model.Device(entry.size, registers, exercises)
+
+    def _exercise(
+        self, index: int, entry: DeviceExerciseEntry, registers: tuple[model.DeviceRegister, ...]
+    ) -> model.DeviceExercise:
+        place = ("device", "exercises", index)
+        by_name = {register.name: register for register in registers}
+
+        def parse(text: str) -> Expression:
+            try:
+                return Expression.parse(text)
+            except ValueError as error:
+                raise self.fail(str(error), *place) from None
+
+        steps = []
+        for number, step in enumerate(entry.steps):
+            actions = {
+                action: name for action in ("write", "read", "poll") if (name := getattr(step, action))
+            }
+            if len(actions) != 1:
+                raise self.fail("a step has one of 'write', 'read' and 'poll'", *place, "steps", number)
+            action, name = actions.popitem()
+            if name not in by_name:
+                raise self.fail(
+                    f"unknown register {name!r}; {nearest_names(name, by_name)}", *place, "steps", number
+                )
+            value = parse(step.value) if step.value else None
+            repeat, stride, mask, until = map(parse, (step.repeat, step.stride, step.mask, step.until))
+            steps.append(
+                model.DeviceStep(action, by_name[name], value, repeat, stride, mask, until, step.timed)
+            )
+        ranges = {name: (parse(low), parse(high)) for name, (low, high) in entry.let.items()}
+        return model.DeviceExercise(ranges, tuple(steps))
 
     def _behaviour(self) -> model.Behaviour | None:
         if not (entry := self.entry.behaviour):

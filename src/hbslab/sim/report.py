@@ -63,7 +63,7 @@ def _functions(
     functions = []
     for name in own.keys() | tallies.keys():
         calls, total = tallies.get(name, (0, 0))
-        # Callers above the measured region are left out. Code that is entered by falling through has no frame.
+        # Callers above the measured region are left out. Code entered by falling through has no frame.
         if own[name] or calls:
             functions.append(FunctionRow(name, calls, own[name], max(total, own[name])))
     return tuple(sorted(functions, key=lambda row: (-row.self_cycles, row.name)))
@@ -94,7 +94,8 @@ def read_report(job: Job, folder: Path, simulator: Simulator) -> Execution:
     _, pc, outcome, detail = [*last.split(" ", 3), ""][:4]
     if peak_stack >= STACK_BYTES - 256:
         raise ProgramError(
-            f"the program overflowed its stack of {STACK_BYTES >> 10} KiB; it was last in {elf.function_name(int(pc))}{printed}"
+            f"the program overflowed its stack of {STACK_BYTES >> 10} KiB; "
+            f"it was last in {elf.function_name(int(pc))}{printed}"
         )
     if outcome != "exit":
         raise ProgramError(_failure(job, elf, int(pc), outcome, detail) + printed)

@@ -56,24 +56,24 @@ def _memory_constraint(memory: MemoryOperand, spelling: dict[str, str]) -> str |
     return f'"{modifier}m"(*({qualifier}HBS_BYTES({size}) *)hbs_{memory.address}_)'
 
 
+def _compile_time_checks(instruction: Instruction, spelling: dict[str, str]) -> list[str]:
+    checks = []
+    for each in instruction.immediates:
+        value = f"(long long)({each.name})"
+        in_range = f"{value} >= {each.minimum} && {value} <= {each.maximum}"
+        checks.append((in_range, f"{each.name} from {each.minimum} to {each.maximum}"))
+    known = [condition for condition in instruction.require if condition.names <= spelling.keys()]
+    checks += [(condition.render("c", spelling), condition.text) for condition in known]
+    return [f'_Static_assert({test}, "{instruction.mnemonic} needs {text}");' for test, text in checks]
+
+
 def _intrinsic(variant: Variant, instruction: Instruction) -> list[str]:
     if instruction.registers:
-        return [
-            f"/* {instruction.mnemonic} works on fixed registers: use it from assembly, with hbs_macros.inc. */",
-            "",
-        ]
+        return [f"/* {instruction.mnemonic} works on fixed registers: use it from assembly. */", ""]
     spelling = _spelling(variant, instruction)
     addresses = {memory.address for memory in instruction.memory}
-    body, outputs, inputs, clobbers = [], [], [], []
-    for operand in instruction.immediates:
-        limits = f"{operand.minimum} to {operand.maximum}"
-        in_range = f"(long long)({operand.name}) >= {operand.minimum} && (long long)({operand.name}) <= {operand.maximum}"
-        body.append(f'HBS_REQUIRE({in_range}, "{instruction.mnemonic}: {operand.name} must be {limits}");')
-    for condition in instruction.require:
-        if condition.names <= spelling.keys():
-            body.append(
-                f'HBS_REQUIRE({condition.render("c", spelling)}, "{instruction.mnemonic} needs {condition.text}");'
-            )
+    body = _compile_time_checks(instruction, spelling)
+    outputs, inputs, clobbers = [], [], []
     for operand in instruction.operands:
         name = operand.name
         if name == "rd":
@@ -118,7 +118,6 @@ _SUPPORT = """#include <stdint.h>
 #include "hbs_variant.h"
 
 /* The intrinsics are macros, since an immediate must be a constant at -O0 too. */
-#define HBS_REQUIRE(condition, message) _Static_assert(condition, message)
 
 /* So many bytes of any type, as the operand that tells the compiler what an instruction touches. */
 #define HBS_BYTES(size) struct __attribute__((may_alias)) { char hbs_bytes_[size]; }

@@ -12,7 +12,8 @@ def platform_header() -> str:
     constants = "".join(
         f"constexpr uint32_t k{camel_case(name)} = {getattr(platform, name):#x};\n" for name in names
     )
-    return f"// {_FROM_PLATFORM}\n#pragma once\n\n#include <cstdint>\n\nnamespace hbs {{\n\n{constants}\n}}  // namespace hbs\n"
+    opening = f"// {_FROM_PLATFORM}\n#pragma once\n\n#include <cstdint>\n\nnamespace hbs {{\n"
+    return f"{opening}\n{constants}\n}}  // namespace hbs\n"
 
 
 def linker_memory() -> str:
@@ -37,7 +38,7 @@ def core_table() -> str:
     for row in core_instructions():
         fields = ", ".join(map(field, (row.rd, row.rs1, row.rs2)))
         lines.append(
-            f"HBS_CORE_INSTRUCTION(fast_rv32i_{row.handler}, {row.match:#010x}, {row.mask:#010x}, "
+            f"HBS_CORE_INSTRUCTION({row.handler}, {row.match:#010x}, {row.mask:#010x}, "
             f"k{camel_case(row.kind)}, {str(row.needs_zbb).lower()}, {fields})"
         )
     return "\n".join(lines) + "\n"

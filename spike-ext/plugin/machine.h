@@ -1,0 +1,95 @@
+// The clock of the simulated system. Spike runs the instructions; its handlers tell the machine of the few
+// whose timing or successor is not known beforehand, and the machine moves on from block to block.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "host/session.h"
+#include "plugin/blocks.h"
+
+namespace hbs {
+
+class Machine {
+ public:
+  using Registers = std::array<uint32_t, 32>;
+
+  // Without a job nobody reads a report, so a program that cannot go on gets a message instead.
+  Machine(Job job, Memory &memory, bool has_job);
+
+  Session &session() { return session_; }
+
+  // The cycle in which the instruction at `pc` starts, anywhere in the current block.
+  uint64_t start_of(uint32_t pc) const;
+
+  // The instruction at `pc` has started. Until `leave`, now() is its first cycle.
+  void reach(uint32_t pc) {
+    if (block_->end_pc != pc) [[unlikely]] {
+      end_early(pc);
+    }
+    ++block_->count;
+    now_ += block_->cycles;
+    started_ += block_->length;
+  }
+  uint64_t now() const { return now_; }
+  uint64_t retired() const { return started_ - 1 - trapped_; }
+
+  // Jumps and branches check this, since no program runs long without one.
+  bool needs_attention() const { return now_ >= attention_; }
+  void attend(const Registers &registers, bool taken);
+
+  // For a branch or a direct jump, whose successors never change.
+  void leave_by_branch(uint32_t next_pc, bool taken, bool is_branch) {
+    Block *&next = block_->next[taken];
+    if (!next) [[unlikely]] {
+      next = blocks_.after(*block_, next_pc, {.taken = taken && is_branch});
+    }
+    enter(next);
+  }
+  void leave(uint32_t next_pc, const Outcome &outcome = {}) {
+    enter(blocks_.after(*block_, next_pc, outcome));
+  }
+  void leave_after_stay(uint32_t next_pc, Outcome outcome, uint64_t device = 0, uint64_t waiting = 0);
+  void leave_marker(uint32_t word, uint32_t next_pc);
+  void leave_fence(uint32_t next_pc, bool code_may_change);
+  void leave_by_trap(uint32_t cause, uint32_t handler);
+  void store_to_host(uint32_t address, uint32_t value);
+
+  [[noreturn]] void stop(uint32_t pc, const std::string &reason);
+  [[noreturn]] void stop_unmapped(uint32_t address, bool write);
+
+ private:
+  static constexpr uint64_t kAttentionCycles = 1 << 22;
+
+  struct Snapshot {
+    uint32_t pc;
+    uint64_t started;
+    Registers registers;
+  };
+
+  void enter(Block *block) {
+    block_ = block;
+    if (block->site.kind != CallTracker::Kind::kNone) {
+      session_.transfer(block->site, now_ + block->lead);
+      follow_mode();
+    }
+  }
+  void follow_mode() {
+    if (session_.mode() != block_->entry.mode) [[unlikely]] {
+      block_ = blocks_.in_mode(*block_, session_.mode());
+    }
+  }
+  void end_early(uint32_t pc);
+  void exit_if_asked();
+  void watch_for_idle_loop(const Registers &registers);
+
+  Block *block_ = nullptr;
+  uint64_t now_ = 0, started_ = 0, attention_ = 0, trapped_ = 0;
+  const bool has_job_;
+  std::optional<Snapshot> snapshot_;
+  Session session_;
+  Blocks blocks_;
+};
+
+}  // namespace hbs

@@ -1,0 +1,179 @@
+#include "plugin/system.h"
+
+#include <algorithm>
+
+namespace hbs {
+
+System::System(processor_t &hart, Job job, bool has_job)
+    : hart_(hart), memory_(hart), csrs_(hart), machine_(std::move(job), memory_, has_job) {
+  unit().reset();
+}
+
+void System::illegal(insn_t insn) {
+  trap(CAUSE_ILLEGAL_INSTRUCTION);
+  throw trap_illegal_instruction(insn.bits());
+}
+
+void System::attend(bool taken) {
+  Machine::Registers registers;
+  for (unsigned number = 0; number < registers.size(); ++number) registers[number] = read_reg(&hart_, number);
+  machine_.attend(registers, taken);
+}
+
+reg_t System::custom(insn_t insn, reg_t pc) {
+  const Operands operands{uint32_t(insn.bits()), read_reg(&hart_, insn.rs1()), read_reg(&hart_, insn.rs2())};
+  running_pc_ = uint32_t(pc);
+  running_ = unit().decode(operands.word);
+  machine_.reach(running_pc_);
+  if (!running_->is_legal(operands)) illegal(insn);
+
+  plan_ = running_->plan(operands);
+  if (plan_.latency == 0)
+    throw Refusal{running_pc_, std::string("the latency of ") + running_->mnemonic + " is 0"};
+  const uint32_t result = running_->execute(*this, operands);
+  if (running_->writes_rd) write_reg(&hart_, insn.rd(), result);
+
+  const uint64_t write_back = machine_.now() + 1;
+  const auto waiting = uint32_t(running_->waits ? std::max(unit_free_at_, write_back) - write_back : 0);
+  if (plan_.background != 0) unit_free_at_ = write_back + waiting + plan_.latency + plan_.background;
+  machine_.leave_after_stay(running_pc_ + 4, {.write_back = waiting + plan_.latency}, 0, waiting);
+  return widen(running_pc_ + 4);
+}
+
+void System::check_window(uint32_t address, bool write) const {
+  for (const Window &window : plan_.windows) {
+    const uint32_t offset = address - window.address;
+    const bool inside = offset < std::min(window.bytes, kGuardBytes) && offset % 4 == 0;
+    if (inside && (write ? window.writable : window.readable)) return;
+  }
+  throw Refusal{running_pc_, std::string("the behaviour of ") + running_->mnemonic +
+                                 (write ? " writes " : " reads ") + hex(address) +
+                                 ", which its 'memory' in the description does not cover"};
+}
+
+uint32_t System::load32(uint32_t address) {
+  check_window(address, false);
+  const auto value = hart_.get_mmu()->load<uint32_t>(widen(address));
+  if (machine_.session().trace()) transactions_.push_back({false, address, value});
+  return value;
+}
+
+void System::store32(uint32_t address, uint32_t value) {
+  check_window(address, true);
+  hart_.get_mmu()->store<uint32_t>(widen(address), value);
+  if (machine_.session().trace()) transactions_.push_back({true, address, value});
+}
+
+void System::check_register(unsigned number) const {
+  if (number < 32 && running_->registers >> number & 1) return;
+  throw Refusal{running_pc_, std::string("the behaviour of ") + running_->mnemonic + " uses x" +
+                                 std::to_string(number) +
+                                 ", which its 'registers' in the description do not list"};
+}
+
+uint32_t System::reg(unsigned number) const {
+  check_register(number);
+  return read_reg(&hart_, number);
+}
+
+void System::set_reg(unsigned number, uint32_t value) {
+  check_register(number);
+  write_reg(&hart_, number, value);
+}
+
+reg_t System::csr(insn_t insn, reg_t pc) {
+  machine_.reach(uint32_t(pc));
+  const auto old_value = csrs_.access(uint32_t(pc), CsrAccess(uint32_t(insn.bits())),
+                                      read_reg(&hart_, insn.rs1()), {machine_.now(), machine_.retired()});
+  if (!old_value) illegal(insn);
+  write_reg(&hart_, insn.rd(), *old_value);
+  machine_.leave(uint32_t(pc + 4));
+  return pc + 4;
+}
+
+reg_t System::special_access(insn_func_t standard, insn_t insn, reg_t pc, const Access &access) {
+  const auto word = uint32_t(insn.bits()), next_pc = uint32_t(pc) + instruction_bytes(word);
+  machine_.reach(uint32_t(pc));
+  if (access.address - kDeviceBase < unit().device_bytes) return device_access(insn, pc, access);
+  if (!in_ram(access.address, access.bytes)) machine_.stop_unmapped(access.address, access.write);
+
+  if (access.write && machine_.session().htif().claims(access.address)) {
+    machine_.store_to_host(access.address, read_reg(&hart_, decode(word, false).rs2));
+  } else {
+    standard(&hart_, insn, pc);
+  }
+  const bool split = access.address % 4 + access.bytes > 4;
+  machine_.leave(next_pc, {.execute = split ? kSplitAccessCycles : 1});
+  return widen(next_pc);
+}
+
+reg_t System::device_access(insn_t insn, reg_t pc, const Access &access) {
+  if (access.bytes != 4 || access.address % 4 != 0) {
+    machine_.stop(uint32_t(pc),
+                  "access fault: the device takes aligned words only, not " + hex(access.address));
+  }
+  // Word accesses keep their data register in one of two places, so no decode table is needed here.
+  const bool compressed = instruction_bytes(uint32_t(insn.bits())) == 2, from_sp = (insn.bits() & 3) == 2;
+  const reg_t rd = !compressed || from_sp ? insn.rd() : insn.rvc_rs2s();
+  const reg_t rs2 = !compressed ? insn.rs2() : from_sp ? insn.rvc_rs2() : insn.rvc_rs2s();
+  const uint32_t data = access.write ? read_reg(&hart_, rs2) : 0;
+  const DeviceReply reply =
+      unit().device_access({machine_.now(), access.address - kDeviceBase, access.write, data});
+  if (reply.fault) machine_.stop(uint32_t(pc), reply.fault);
+  if (!access.write) write_reg(&hart_, rd, device_data_ = reply.data);
+  const auto next_pc = uint32_t(pc) + (compressed ? 2 : 4);
+  machine_.leave_after_stay(next_pc, {.execute = reply.cycles}, reply.cycles, reply.waiting);
+  return widen(next_pc);
+}
+
+reg_t System::traced(insn_func_t handler, insn_t insn, reg_t pc, const Access *access) {
+  TraceWriter &trace = *machine_.session().trace();
+  const auto word = uint32_t(insn.bits());
+  const Decoded decoded = decode(word, unit().has_zbb);
+  trace.instruction(uint32_t(pc), word, machine_.start_of(uint32_t(pc)));
+  uint32_t value = read_reg(&hart_, decoded.rs2);
+  transactions_.clear();
+
+  const reg_t next_pc = handler(&hart_, insn, pc);
+
+  if (const CustomInstruction *instruction =
+          decoded.kind == InsnKind::kIllegal ? unit().decode(word) : nullptr) {
+    if (instruction->writes_rd) trace.reg(uint32_t(insn.rd()), read_reg(&hart_, insn.rd()));
+    trace_custom(*instruction);
+  }
+  trace.reg(decoded.rd, read_reg(&hart_, decoded.rd));
+  if (access && !access->write) {
+    value = device_data_;
+    if (in_ram(access->address)) memory_.read(access->address, &value, access->bytes);
+  }
+  if (access) trace_access(*access, value);
+  return next_pc;
+}
+
+void System::trace_access(const Access &access, uint32_t value) {
+  const uint32_t offset = access.address % 4, mask = ((1u << access.bytes) - 1) << offset;
+  const uint64_t data = uint64_t(value) << 8 * offset;
+  TraceWriter &trace = *machine_.session().trace();
+  trace.bus(access.write, access.address, uint32_t(data), mask & 15);
+  if (mask > 15) trace.bus(access.write, access.address + 4, uint32_t(data >> 32), mask >> 4);
+}
+
+void System::trace_custom(const CustomInstruction &instruction) {
+  TraceWriter &trace = *machine_.session().trace();
+  for (unsigned number = 0; number < 32; ++number) {
+    if (instruction.registers >> number & 1) trace.reg(number, read_reg(&hart_, number));
+  }
+  // How a port interleaves its reads and writes is the RTL's own business.
+  for (const bool write : {false, true}) {
+    for (const Transaction &each : transactions_) {
+      if (each.write == write) trace.bus(write, each.address, each.data, 15);
+    }
+  }
+  if (plan_.background == 0 && !instruction.overlaps) {
+    std::vector<uint32_t> words(unit().state_words);
+    unit().read_state(words);
+    trace.state(words);
+  }
+}
+
+}  // namespace hbs
