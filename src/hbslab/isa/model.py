@@ -150,7 +150,7 @@ class DeviceRegister:
 
 @dataclass(frozen=True)
 class DeviceStep:
-    """Writes or reads a register `repeat` times, `stride` bytes apart, or polls it until value & mask == until."""
+    """Writes or reads `repeat` times, `stride` bytes apart, or polls until value & mask == until."""
 
     action: str
     register: DeviceRegister

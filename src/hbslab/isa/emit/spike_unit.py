@@ -36,7 +36,8 @@ class _Row:
 
     def window(self, memory: MemoryOperand) -> str:
         size = self.code(memory.bytes) if memory.bytes else GUARD_BYTES
-        return f"{{in.{memory.address}, {size}, {_flag(memory.access != 'write')}, {_flag(memory.access != 'read')}}}"
+        readable, writable = _flag(memory.access != "write"), _flag(memory.access != "read")
+        return f"{{in.{memory.address}, {size}, {readable}, {writable}}}"
 
     def text(self) -> str:
         each = self.instruction
@@ -49,12 +50,13 @@ class _Row:
         windows = ", ".join(map(self.window, each.memory))
         arguments = ", ".join(["hart", *(self.spelling[operand.name] for operand in each.inputs)])
         call = f"behaviour->{each.identifier}({arguments})"
+        execute = f"return {call};" if each.writes_rd else f"{call}; return 0;"
         operands = "[[maybe_unused]] const Operands &in"
         return f"""      {{"{each.mnemonic}", {each.match:#010x}, {each.mask:#010x}, {{{fields}}},
        {", ".join(map(_flag, traits))}, {sum(1 << number for number in each.registers):#x},
        []({operands}) {{ return {legal}; }},
        []({operands}) {{ return Plan{{{self.code(each.latency)}, {background}, {{{windows}}}}}; }},
-       [](Hart &hart, {operands}) -> uint32_t {{ {f"return {call};" if each.writes_rd else f"{call}; return 0;"} }}}},"""
+       [](Hart &hart, {operands}) -> uint32_t {{ {execute} }}}},"""
 
 
 def unit_source(variant: Variant) -> str:
@@ -63,6 +65,7 @@ def unit_source(variant: Variant) -> str:
     include = f'#include "{behaviour.header.name}"' if behaviour else "struct NoBehaviour {};"
     read_state = "[](std::span<uint32_t> words) { behaviour->read_state(words); }"
     device_access = "[](const DeviceRequest &request) { return behaviour->device_access(request); }"
+    device_bytes = variant.device.size if variant.device else 0
     rows = "\n".join(_Row(variant, instruction).text() for instruction in variant.instructions)
     return f"""{_notice(variant)}
 #include <optional>
@@ -76,7 +79,7 @@ static std::optional<{behaviour.class_name if behaviour else "NoBehaviour"}> beh
 
 const hbs::Unit &hbs::unit() {{
   static const Unit the_unit{{
-    "{variant.name}", {_flag(variant.has_zbb)}, {variant.state_words}, {variant.device.size if variant.device else 0},
+    "{variant.name}", {_flag(variant.has_zbb)}, {variant.state_words}, {device_bytes},
     {{
 {rows}
     }},
