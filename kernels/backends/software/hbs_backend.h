@@ -1,0 +1,21 @@
+/* `base` and `zbb`: the best software that we can write. docs/software.md explains it. */
+#ifndef HBS_BACKEND_H
+#define HBS_BACKEND_H
+
+#if HBS_HASH_IS_SHA2
+#include <hbs/backend/sha2.h>
+#else
+#include "interleaved.h"
+/* The sponge is built on the permutation above. */
+#include <hbs/backend/sponge.h>
+
+#if HBS_HAS_SCHEME && HBS_HASH_IS_KECCAK
+#include "soft_keccak_schemes.h"
+#define HBS_BACKEND_STACK_BYTES (640 + 8 * HBS_N)
+#elif HBS_HAS_SCHEME
+#include "soft_ascon_schemes.h"
+#define HBS_BACKEND_STACK_BYTES (320 + 8 * HBS_N)
+#endif
+#endif
+
+#endif
