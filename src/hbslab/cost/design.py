@@ -48,7 +48,7 @@ class Design:
 
     @cached_property
     def key(self) -> str:
-        """Changes with anything that the tools read. Comments and spacing make no hardware, so do not count."""
+        """Changes with anything that the tools read, but for comments and spacing."""
         code = [" ".join(text.split()) for text in self._code.values()]
         pragmas = [
             path for path in self.sources if re.search(rb"translate_off|synthesis_off", path.read_bytes())

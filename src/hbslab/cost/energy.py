@@ -1,4 +1,4 @@
-"""Energy from a netlist's toggles and the library's capacitances and energies. docs/cost.md has the limits."""
+"""Energy from a netlist's toggles and the library's capacitances and energies."""
 
 from collections import defaultdict
 from dataclasses import dataclass

@@ -122,7 +122,7 @@ def look_up(table: Group, templates: Mapping[str, Group], load: float, slew: flo
 
 
 def evaluate(function: str, values: Mapping[str, bool]) -> bool:
-    """A pin's function. From tightest to loosest: `'` and `!`, `^`, and (`&`, `*`, a space), or (`|`, `+`)."""
+    """A pin's function. Tightest first: `'` and `!`, `^`, and (`&`, `*`, a space), or (`|`, `+`)."""
     tokens = [*reversed(_FUNCTION_TOKEN.findall(function))]
 
     def take(*wanted: str) -> bool:

@@ -129,7 +129,7 @@ def _unpack_debian_package(folder: Path) -> None:
 
 
 def default_liberty() -> Path:
-    """osu018. Its Debian package depends on a whole design suite, so only the one file is taken from it."""
+    """osu018. Its Debian package depends on a whole design suite, so only this file is taken from it."""
     if _DEBIAN_FILE.is_file():
         return _DEBIAN_FILE
     try:

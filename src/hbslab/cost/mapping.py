@@ -21,7 +21,7 @@ _TO_GENERIC_GATES = (
     *("opt -nodffe -nosdff", "opt -fast", "wreduce", "peepopt", "opt_clean", "alumacc", "memory -nordff"),
     *("opt -fast -full", "techmap", "opt -fast -purge"),
 )
-_MAP = ("strash", "&get -n", "&syn2", "&synch2", "&nf", "&put")
+_MAP = ("strash", "&get -n", "&syn2", "&dch", "&nf", "&put")
 _BUFFER_AND_SIZE = ("topo", "buffer -p", "upsize", "dnsize")
 _RECIPE_FILES = ("mapping.py", "netlist.py", "workshop.py")
 
@@ -88,7 +88,7 @@ def _elaborate(shop: Workshop, design: Design) -> _Generic:
 
 
 def _run_abc(shop: Workshop, step: str, library: Library, blif: str, commands: tuple[str, ...]) -> Netlist:
-    # ABC sees no flip-flops, so it is told that a small buffer drives each input and each output feeds a gate.
+    # ABC sees no flip-flops, so is told that a small buffer drives each input and each output feeds a gate.
     load = max(pin.number("capacitance") for pin in library.nand2.inputs.values()) * library.farads * 1e15
     shop.write("boundary.constr", f"set_driving_cell {library.buffer.name}\nset_load {load:.3f}\n")
     shop.write(f"{step}-in.blif", blif)
@@ -102,7 +102,8 @@ def _map_and_link(shop: Workshop, generic: _Generic, rounds: dict[str, Netlist],
     flip_flops = [gate for gate in generic.instances if gate.cell not in rounds]
     sources = [*generic.inputs, *output_nets(flip_flops, library)]
     sinks = [*generic.outputs, *input_nets(flip_flops, library)]
-    copies, aliases = [], {}
+    copies: list[Gate] = []
+    aliases: dict[str, str] = {}
     for number, instance in enumerate(gate for gate in generic.instances if gate.cell in rounds):
         module, prefix = rounds[instance.cell], f"round{number}/"
         names = {ZERO: ZERO, ONE: ONE} | {port: instance.pins[port] for port in module.inputs}

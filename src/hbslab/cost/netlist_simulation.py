@@ -105,7 +105,7 @@ def _buses(netlist: Netlist) -> Iterator[tuple[str, list[str]]]:
 
 
 def simulate_netlist(netlist: Netlist, library: Library, folder: Path, slice_cycles: int | None) -> Activity:
-    """Runs the job in `folder`, whose outputs are left there. It stops after `slice_cycles` measured cycles."""
+    """Runs the job in `folder`, and leaves its outputs there. It stops after `slice_cycles` measured."""
     text, numbers = circuit_text(netlist, library)
     (folder / "circuit").write_text(text)
     run_tool([_simulator(), str(slice_cycles or 1 << 63)], cwd=folder, timeout=_TIMEOUT_SECONDS)

@@ -1,4 +1,4 @@
-"""A variant's cost, for core plus extension, with the extension's share: the difference from the plain core."""
+"""The cost of core plus extension, and the extension's share: the difference from the plain core."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path

@@ -26,9 +26,10 @@ class CriticalPath:
     """OpenSTA's own, gate by gate."""
 
 
-def opening(netlist: Netlist, library: Library, period: float) -> list[str]:
+def _opening(netlist: Netlist, library: Library, period: float) -> list[str]:
     """The commands that load netlist.v with an ideal clock and reset, and memories that take no time."""
     data_inputs = " ".join(verilog_name(port) for port in netlist.inputs if port not in (CLOCK, RESET))
+    data_outputs = " ".join(verilog_name(port) for port, net in netlist.outputs.items() if net != CLOCK)
     return [
         f"read_liberty {LIBERTY}",
         "read_verilog netlist.v",
@@ -36,7 +37,7 @@ def opening(netlist: Netlist, library: Library, period: float) -> list[str]:
         f"create_clock -name clock -period {period} [get_ports {CLOCK}]",
         f"set_input_delay -clock clock 0 [get_ports {{{data_inputs}}}]",
         f"set_driving_cell -lib_cell {library.buffer.name} [get_ports {{{data_inputs}}}]",
-        "set_output_delay -clock clock 0 [all_outputs]",
+        f"set_output_delay -clock clock 0 [get_ports {{{data_outputs}}}]",
     ]
 
 
@@ -50,7 +51,7 @@ def _analyse(subject: str, netlist: Netlist, library: Library) -> CriticalPath:
         shop.use_library(library)
         shop.write("netlist.v", netlist.to_verilog("netlist"))
         request = "report_checks -path_delay max -path_group clock -digits 4 > path.txt"
-        shop.sta("timing", [*opening(netlist, library, _TRIAL_PERIOD), request], "path.txt")
+        shop.sta("timing", [*_opening(netlist, library, _TRIAL_PERIOD), request], "path.txt")
         report = shop.read("path.txt")
         found = re.search(r"Startpoint: (\S+).*?Endpoint: (\S+).*?(-?[\d.]+)\s+slack", report, re.DOTALL)
         if not found:

@@ -85,7 +85,7 @@ class Workshop:
         self._run(step, [_sta_program(), "-no_init", "-no_splash", "-exit"], script, product)
 
     def reading(self, design: Design) -> list[str]:
-        """The Yosys commands that read a design, flat but for its rounds, with each net named by its register."""
+        """The Yosys commands that read a design, flat but for its rounds. Only registers keep names."""
         arguments = [f"--top {design.top}", f"--unroll-limit {_UNROLL_LIMIT}"]
         arguments += ["--ignore-assertions", "--ignore-initial", "--ignore-timing"]
         arguments += [f"--blackboxed-module {name}" for name in [*design.rounds, *design.macros]]
