@@ -1,0 +1,62 @@
+from itertools import combinations
+
+import pandas as pd
+import pytest
+from support.studies import invented_results
+
+from hbslab.analysis import figures, style
+from hbslab.analysis.results import Results
+from hbslab.isa import load_catalog
+
+
+@pytest.fixture
+def results():
+    cycles = {"base": [100, 300], "keccak": [10, None]}
+    points = [({"variant": name, "index": i}, each) for name in cycles for i, each in enumerate(cycles[name])]
+    return Results(invented_results(points))
+
+
+def texts(figure):
+    return [text.get_text() for text in figure.axes[0].texts]
+
+
+def test_a_mean_with_a_failed_sample_is_a_gap(results):
+    base, keccak = results.summary().to_dict("records")
+    assert base == {"variant": "base", "cycles": 200, "min": 100, "max": 300, "samples": 2}
+    assert pd.isna(keccak["cycles"])
+
+
+def test_a_selection_of_failed_points_has_every_column(results):
+    assert results.frame(ok=False)["classes.load"].isna().all()
+
+
+def test_every_figure_shows_a_gap(results):
+    assert texts(figures.comparison(results.summary())) == ["200", "missing"]
+    assert texts(figures.stacked_classes(results.frame(index=1))) == ["300", "missing"]
+    assert texts(figures.sweep(results.frame(), "index")) == ["missing"]
+    assert texts(figures.histogram(results.details("histogram", ok=False))) == ["missing"]
+
+
+def test_a_histogram_adds_up_with_its_rest():
+    rows = pd.DataFrame({"mnemonic": list("abcdef"), "class": "other", "count": 1, "cycles": range(1, 7)})
+    bars = figures.histogram(rows, top=3, per=2).axes[0].patches
+    assert [bar.get_width() for bar in bars] == [3, 2.5, 2, 3]
+
+
+def test_every_variant_has_a_look_of_its_own_whatever_its_knobs():
+    assert style.VARIANT_LOOKS.keys() == load_catalog().variants.keys()
+    assert style.look("keccak:rounds=3") == style.look("keccak")
+    for one, other in combinations(style.VARIANT_LOOKS.values(), 2):
+        assert one.colour != other.colour and one.marker != other.marker
+        greys = all(look.colour[1:3] * 3 == look.colour[1:] for look in (one, other))
+        assert one.hatch != other.hatch or greys
+
+
+def test_files_have_their_printed_size_embed_fonts_and_are_repeatable(results, tmp_path):
+    for name in ("one", "other"):
+        style.save(figures.comparison(results.summary(), size="column"), tmp_path / name)
+    pdf = (tmp_path / "one.pdf").read_bytes()
+    assert b"/FontFile2" in pdf and b"/Type3" not in pdf
+    assert b"/MediaBox [ 0 0 240.94" in pdf  # 85 mm
+    for suffix in ("pdf", "svg", "png"):
+        assert (tmp_path / f"one.{suffix}").read_bytes() == (tmp_path / f"other.{suffix}").read_bytes()

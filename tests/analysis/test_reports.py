@@ -1,0 +1,128 @@
+import json
+import re
+import subprocess
+
+import nbformat
+import pytest
+from support.studies import hbslab, invented_results
+
+from hbslab.analysis import published
+from hbslab.analysis.index import write_index
+from hbslab.analysis.pipeline import redraw
+from hbslab.paths import data_root
+from hbslab.study.definition import built_in_studies, load_study
+
+TITLE = "<script>alert(1)</script> =SUM(1) 50% & _x_ ![x](picture.png)"
+
+
+def write_results(folder, **study):
+    variants = {"base": 1000, "keccak": 10, "ascon": None}
+    points = [({"variant": v, "message_bytes": n}, c and c * n) for v, c in variants.items() for n in (1, 2)]
+    document = invented_results(points, TITLE)
+    document["study"].update(study)
+    (folder / "results.json").write_text(json.dumps(document))
+
+
+@pytest.fixture(scope="module")
+def drawn(tmp_path_factory):
+    """The default report, drawn where no simulator or compiler can be found."""
+    folder = tmp_path_factory.mktemp("a report")
+    write_results(folder)
+    hbslab(
+        "study", folder / "results.json", "--redraw", PATH="", HBSLAB_SPIKE="absent", cache=folder / "cache"
+    )
+    return folder
+
+
+def test_the_default_report_has_each_figure_and_table_in_every_format(drawn):
+    kinds = {(path.stem.partition("-")[0], path.suffix) for path in drawn.glob("*s/*")}
+    pictures = {
+        (kind, suffix)
+        for kind in ("cycles", "sweep", "classes", "histogram")
+        for suffix in (".pdf", ".svg", ".png")
+    }
+    assert kinds == pictures | {("cycles", ".md"), ("cycles", ".tex")}
+    assert "| keccak | 20 | 100.00 |" in (drawn / "tables/cycles.md").read_text()
+    assert not (drawn / "cache").exists()
+
+
+def test_the_report_is_self_contained_and_keeps_text_as_text(drawn):
+    page = (drawn / "report.html").read_text()
+    assert "<script" not in page and "<b>" not in page
+    assert "<h1>&lt;script&gt;alert(1)&lt;/script&gt; =SUM(1) 50% &amp; _x_" in page
+    assert all(
+        target.startswith("data:") for target in re.findall(r'(?:src|<link [^>]*href)="([^"]*)"', page)
+    )
+    assert r"50\% \& \_x\_" in (drawn / "tables/cycles.tex").read_text()
+
+
+def test_the_report_names_failed_points_and_the_kind_of_its_numbers(drawn):
+    page = (drawn / "report.html").read_text()
+    assert "2 of 6 points failed" in page and "it &lt;b&gt;trapped" in page
+    assert "timing model" in page
+
+
+def test_a_cell_that_raises_is_a_gap_and_later_cells_still_run(tmp_path):
+    sources = [
+        "from hbslab.analysis.report import Report\nreport = Report.open('elsewhere')",
+        "1 / 0",
+        "report.finding('It is fast.', report.results.frame()['cycles'].max() < 5, 'Measured.')",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for source in sources])
+    nbformat.write(notebook, tmp_path / "mine.ipynb")
+    write_results(tmp_path, notebook=str(tmp_path / "mine.ipynb"))
+    run = redraw(tmp_path)
+    assert run.report_errors == ["1 / 0: ZeroDivisionError: division by zero"]
+    assert "Does not hold:</strong> It is fast." in run.report.read_text()
+
+
+@pytest.mark.parametrize(
+    "path", sorted((data_root() / "analysis").glob("*.ipynb")), ids=lambda path: path.stem
+)
+def test_notebooks_are_valid_and_stored_without_outputs(path):
+    notebook = nbformat.read(path, as_version=4)
+    nbformat.validate(notebook)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+
+
+def test_the_studies_cover_every_item_of_the_three_papers_and_no_other():
+    covered = {(cover.paper, cover.item) for name in built_in_studies() for cover in load_study(name).covers}
+    listed = {(name, item) for name, source in published.sources().items() for item in source.items}
+    assert covered == listed
+    assert {paper for paper, _ in listed} >= {"pauls", "karl", "kagermeier"}
+
+
+def test_the_index_links_only_what_was_drawn(tmp_path):
+    (tmp_path / "thesis/figures").mkdir(parents=True)
+    write_results(tmp_path / "thesis")
+    (tmp_path / "thesis/report.html").touch()
+    (tmp_path / "thesis/figures/software-profile.svg").touch()
+    links = re.findall(r'<a href="([^"]*)"', write_index(tmp_path).read_text())
+    assert links == ["thesis/report.html", "thesis/report.html#figures-software-profile"]
+
+
+def chromium_messages(page, profile):
+    """What Chromium's console shows for a page, with no name that can be resolved."""
+    command = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", f"--user-data-dir={profile}"]
+    offline = [
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+        "--no-proxy-server",
+        "--disable-background-networking",
+    ]
+    done = subprocess.run(
+        [*command, *offline, "--enable-logging=stderr", "--dump-dom", page.as_uri()],
+        capture_output=True,
+        text=True,
+        timeout=300,
+        check=True,
+    )
+    assert "<h1>" in done.stdout
+    return [line for line in done.stderr.splitlines() if ":CONSOLE" in line]
+
+
+@pytest.mark.exhaustive
+def test_the_report_opens_in_chromium_with_no_network_and_no_console_error(drawn, tmp_path):
+    assert chromium_messages(drawn / "report.html", tmp_path / "profile") == []
+    faulty = tmp_path / "faulty.html"
+    faulty.write_text((drawn / "report.html").read_text().replace("<h1>", '<img src="absent.png"><h1>'))
+    assert chromium_messages(faulty, tmp_path / "profile")
