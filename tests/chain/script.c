@@ -1,0 +1,76 @@
+/* Runs a list of chain instructions that tests/support/chain_script.py wrote, and notes what each one did. */
+#include <hbs_runtime.h>
+
+#include "hbs_chain.h"
+
+enum { MODE, LD, ST, ADR, WALK, GROW, NODE, COMPRESS, INIT, ABSORB, SQUEEZE, PERMUTE, SAVE, RESTORE, WIPE };
+
+typedef struct {
+  uint32_t operation, immediate, rs1, rs2;
+} step;
+
+typedef struct {
+  uint32_t trap_cause, rd;
+} outcome;
+
+HBS_IO uint32_t step_count;
+HBS_IO step steps[4096];
+HBS_IO outcome outcomes[4096];
+HBS_IO uint8_t memory[1 << 18];
+
+static volatile uint32_t trap_cause;
+
+__attribute__((interrupt, aligned(128))) static void skip_instruction(void) {
+  trap_cause = HBS_READ_CSR(mcause);
+  __asm__ volatile("csrw mepc, %0" : : "r"(HBS_READ_CSR(mepc) + 4));
+}
+
+/* Each instruction is a span of its own, which gives its cycles. */
+#define CASE(operation, immediate, statement) \
+  case (operation) << 3 | (immediate):        \
+    hbs_keep(rs1);                            \
+    hbs_keep(rs2);                            \
+    hbs_keep(address);                        \
+    hbs_region_begin();                       \
+    statement;                                \
+    hbs_region_end();                         \
+    break;
+#define PART(part) \
+  CASE(LD, part, hbs_chain_ld(part, address, rs2)) CASE(ST, part, hbs_chain_st(part, address, rs2))
+#define WORD(word) CASE(ADR, word, hbs_chain_adr(word, rs1))
+
+static uint32_t run(const step *step) {
+  uint32_t rs1 = step->rs1, rs2 = step->rs2, rd = 0;
+  void *address = memory + rs1;
+  /* clang-format off */
+  switch (step->operation << 3 | step->immediate) {
+    CASE(MODE, 0, rd = hbs_chain_mode(rs1))
+    PART(0) PART(1) PART(2) PART(3) PART(4)
+    WORD(0) WORD(1) WORD(2) WORD(3) WORD(4) WORD(5) WORD(6) WORD(7)
+    CASE(WALK, 0, hbs_chain_walk(rs1, rs2))
+    CASE(GROW, 0, hbs_chain_grow(rs2))
+    CASE(NODE, 0, hbs_chain_node(address, rs2))
+    CASE(COMPRESS, 0, hbs_chain_compress(address, rs2))
+    CASE(INIT, 0, hbs_chain_init())
+    CASE(ABSORB, 0, hbs_chain_absorb(address, rs2, 0))
+    CASE(ABSORB, 1, hbs_chain_absorb(address, rs2, 1))
+    CASE(SQUEEZE, 0, hbs_chain_squeeze(address, rs2))
+    CASE(PERMUTE, 0, hbs_chain_permute())
+    CASE(SAVE, 0, hbs_chain_save(address))
+    CASE(RESTORE, 0, hbs_chain_restore(address))
+    CASE(WIPE, 0, hbs_chain_wipe())
+    default: __builtin_trap();
+  }
+  /* clang-format on */
+  return rd;
+}
+
+int main(void) {
+  __asm__ volatile("csrw mtvec, %0" : : "r"(skip_instruction));
+  for (uint32_t i = 0; i < step_count; i++) {
+    trap_cause = 0;
+    outcomes[i].rd = run(&steps[i]);
+    outcomes[i].trap_cause = trap_cause;
+  }
+  return 0;
+}
