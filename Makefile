@@ -32,6 +32,7 @@ check: setup ## Check formatting, lint, types, import layers and generated files
 	$(BIN)/lint-imports
 	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
 	$(PYTHON_MODULE) hbslab.isa.generate --check
+	$(PYTHON_MODULE) kernels.generator --check
 	$(PYTHON_MODULE) hbslab.analysis.notebooks --check
 	$(BIN)/mypy
 
@@ -42,6 +43,7 @@ format: setup ## Format Python, C and C++
 
 generate: setup ## Write the generated files again
 	$(PYTHON_MODULE) hbslab.isa.generate
+	$(PYTHON_MODULE) kernels.generator
 	$(PYTHON_MODULE) hbslab.analysis.notebooks
 
 benchmark: setup ## Run the benchmarks, one at a time; use an idle machine

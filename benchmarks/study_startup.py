@@ -29,9 +29,7 @@ def main() -> int:
         seconds, cpu_seconds = map(median, zip(*(timed(arguments) for _ in range(REPEATS)), strict=True))
         missed |= seconds >= target
         verdict = "" if seconds < target else " MISSED"
-        print(
-            f"hbslab {arguments}: {seconds:.2f} s, {cpu_seconds:.2f} s of CPU (target: under {target}){verdict}"
-        )
+        print(f"{arguments}: {seconds:.2f} s, {cpu_seconds:.2f} s of CPU (target: under {target}){verdict}")
     return int(missed)
 
 

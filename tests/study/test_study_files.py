@@ -58,7 +58,8 @@ def test_hex_takes_prefix_case_and_spaces(entries):
 
 def test_knobs_sweep_the_variants_that_have_them_free(entries):
     found = entries(
-        'workloads = "xmss-chain"\nvariants = ["base", "keccak", "keccak-buf:rounds=2"]\nknobs = {rounds = [1, 3]}'
+        'workloads = "xmss-chain"\nvariants = ["base", "keccak", "keccak-buf:rounds=2"]\n'
+        "knobs = {rounds = [1, 3]}"
     )
     assert column(found, "variant") == ["base", "keccak", "keccak:rounds=3", "keccak-buf:rounds=2"]
 
