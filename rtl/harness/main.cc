@@ -1,6 +1,7 @@
 // Runs the job that $HBSLAB_JOB names on the Verilated system, and leaves the same report as Spike.
 //
-// Usage: model [device BYTES] [timer SEED LONGEST_INTERVAL] [waveform FILE FIRST_CYCLE LAST_CYCLE]
+// Usage: model [device BYTES] [overlaps MASK MATCH]... [timer SEED LONGEST_INTERVAL]
+//              [waveform FILE FIRST_CYCLE LAST_CYCLE]
 // With a waveform, the run ends after its last cycle.
 
 #include <algorithm>
@@ -25,7 +26,7 @@ namespace {
 constexpr uint64_t kProgressCycles = 1 << 17;
 
 struct Options {
-  uint32_t device_bytes = 0;
+  Description description;
   uint32_t timer_seed = 0, longest_interval = 0;
   std::string waveform;
   uint64_t first_cycle = UINT64_MAX, last_cycle = UINT64_MAX;
@@ -37,7 +38,10 @@ Options read_options(int count, char **words) {
   Options options;
   for (std::string key; in >> key;) {
     if (key == "device") {
-      in >> options.device_bytes;
+      in >> options.description.device_bytes;
+    } else if (key == "overlaps") {
+      Description::Encoding &encoding = options.description.overlapping.emplace_back();
+      in >> encoding.mask >> encoding.match;
     } else if (key == "timer") {
       in >> options.timer_seed >> options.longest_interval;
     } else if (key == "waveform") {
@@ -54,7 +58,7 @@ struct Harness {
   Harness(const Options &options, Job job)
       : options(options),
         session(std::move(job), ram),
-        monitor(session, ram, options.device_bytes),
+        monitor(session, ram, options.description),
         timer(options.timer_seed) {}
 
   const Options options;

@@ -1,7 +1,6 @@
 #include "monitor.h"
 
 #include <algorithm>
-#include <cstdio>
 
 namespace hbs {
 namespace {
@@ -12,16 +11,10 @@ constexpr uint32_t kWholeWord = 0xf;
 // The core has a cause of its own for a fetch that the bus refuses.
 constexpr uint32_t kCauseFetchBusError = 48, kCauseFetchAccessFault = 1;
 
-std::string hex(uint32_t value) {
-  char text[11];
-  std::snprintf(text, sizeof text, "%#x", value);
-  return text;
-}
-
 }  // namespace
 
 void Monitor::Instruction::clear() {
-  busy = device = waiting = 0;
+  device = waiting = 0;
   bus.clear();
   registers.clear();
   ends_program = false;
@@ -63,10 +56,7 @@ void Monitor::write_back(const Taps &taps) {
     std::erase_if(instruction.registers, [&](const Taps::Word &old) { return old.place == written.place; });
     instruction.registers.push_back(written);
   }
-  if (taps[Signal::kCustomInWriteBack]) {
-    instruction.busy += !taps.retirement;
-    instruction.waiting += !taps[Signal::kUnitWorking];
-  }
+  instruction.waiting += taps[Signal::kCustomInWriteBack] && !taps[Signal::kUnitWorking];
   if (taps.retirement) retire(taps);
   if (taps[Signal::kInterruptTaken]) {
     instruction.clear();
@@ -77,21 +67,24 @@ void Monitor::write_back(const Taps &taps) {
 void Monitor::retire(const Taps &taps) {
   const auto [pc, word, cause] = *taps.retirement;
   const Instruction &instruction = in_write_back_;
+  const uint64_t busy = cycle_ - instruction.start - 1;  // It needs a cycle in each of two stages.
   account_last(pc, instruction.start);
   last_retirement_ = cycle_;
-  last_ =
-      Retired{pc, word, 0, instruction.start, 0, instruction.busy, instruction.device, instruction.waiting};
+  last_ = Retired{pc, word, 0, instruction.start, 0, busy, instruction.device, instruction.waiting};
   last_->trapped = taps[Signal::kTrapInWriteBack];
   last_cause_.reset();
   if (last_->trapped) last_cause_ = cause == kCauseFetchBusError ? kCauseFetchAccessFault : cause;
-  if (session_.trace()) {
-    trace(*last_, last_cause_);
-    wants_state_ = taps[Signal::kCustomInWriteBack];
-  }
   Htif &htif = session_.htif();
   const bool serves = taps[Signal::kJumpInWriteBack] && htif.pending();
   if (serves) htif.serve();
-  if ((serves && htif.exit_code()) || instruction.ends_program) session_.finish_exit(pc, instruction.start);
+  const bool ends_program = (serves && htif.exit_code()) || instruction.ends_program;
+  if (session_.trace()) {
+    trace(!ends_program);  // Spike ends in the middle of that instruction.
+    const auto is_this = [&](const Description::Encoding &each) { return (word & each.mask) == each.match; };
+    wants_state_ =
+        taps[Signal::kCustomInWriteBack] && std::ranges::none_of(description_.overlapping, is_this);
+  }
+  if (ends_program) session_.finish_exit(pc, instruction.start);
   if (instruction.start > session_.job().max_cycles) session_.finish_limit(pc, instruction.start);
   in_write_back_.clear();
 }
@@ -106,10 +99,11 @@ void Monitor::account_last(uint32_t next_pc, uint64_t next_start) {
   session_.retire(*last_);
 }
 
-void Monitor::trace(const Retired &retired, std::optional<uint32_t> cause) {
+void Monitor::trace(bool with_effects) {
   TraceWriter &trace = *session_.trace();
-  trace.instruction(retired.pc, retired.word, retired.start);
-  if (cause) trace.trap(*cause);
+  trace.instruction(last_->pc, last_->word, last_->start);
+  if (!with_effects) return;
+  if (last_cause_) trace.trap(*last_cause_);
   for (const auto [number, value] : in_write_back_.registers) trace.reg(number, value);
   for (const Transaction &each : in_write_back_.bus)
     trace.bus(each.write, each.address, each.data, each.bytes);
@@ -126,7 +120,6 @@ void Monitor::execute(const Taps &taps) {
   executing_ = true;
   if (taps.request) request(taps);
   if (taps[Signal::kExecuteDone]) {
-    in_execute_.busy = cycle_ - in_execute_.start;
     std::swap(in_execute_, in_write_back_);
     in_execute_.clear();
     executing_ = false;
@@ -137,9 +130,10 @@ void Monitor::request(const Taps &taps) {
   const auto [pc, address, bytes, data] = *taps.request;
   const bool write = taps[Signal::kCoreWrites];
   Instruction &instruction = in_execute_;
-  if (const uint32_t offset = address - kDeviceBase; offset < device_bytes_) {
+  if (const uint32_t offset = address - kDeviceBase; offset < description_.device_bytes) {
     if (bytes != kWholeWord) {
-      session_.finish_fault(pc, instruction.start, "the device takes aligned word accesses only");
+      session_.finish_fault(pc, instruction.start,
+                            "access fault: the device takes aligned words only, not " + hex(address));
     }
     ++instruction.device;
     instruction.waiting += taps[Signal::kDeviceWaiting];

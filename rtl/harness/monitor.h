@@ -14,10 +14,20 @@
 
 namespace hbs {
 
+// What the harness must know of the variant's description.
+struct Description {
+  struct Encoding {
+    uint32_t mask, match;
+  };
+
+  uint32_t device_bytes = 0;
+  std::vector<Encoding> overlapping;  // Instructions that do not wait for the unit. No state follows them.
+};
+
 class Monitor {
  public:
-  Monitor(Session &session, Ram &ram, uint32_t device_bytes)
-      : session_(session), ram_(ram), device_bytes_(device_bytes) {}
+  Monitor(Session &session, Ram &ram, const Description &description)
+      : session_(session), ram_(ram), description_(description) {}
 
   // Takes each cycle in turn. Ends the process when the run is over.
   void observe(const Taps &taps);
@@ -36,7 +46,7 @@ class Monitor {
   };
 
   struct Instruction {
-    uint64_t start = 0, busy = 0, device = 0, waiting = 0;
+    uint64_t start = 0, device = 0, waiting = 0;
     std::vector<Transaction> bus;
     std::vector<Taps::Word> registers;
     bool ends_program = false;
@@ -49,11 +59,11 @@ class Monitor {
   void execute(const Taps &taps);
   void request(const Taps &taps);
   void account_last(uint32_t next_pc, uint64_t next_start);
-  void trace(const Retired &retired, std::optional<uint32_t> cause);
+  void trace(bool with_effects);
 
   Session &session_;
   Ram &ram_;
-  const uint32_t device_bytes_;
+  const Description description_;
   uint64_t cycle_ = 0, last_retirement_ = 0, idle_boot_cycles_ = 0;
   bool booted_ = false, executing_ = false, wants_state_ = false;
   Instruction in_execute_, in_write_back_;

@@ -65,12 +65,16 @@ def rtl_command(variant: Variant, *, timer: Timer | None = None, waveform: bool 
     """Builds the model if need be."""
     device = variant.device.size if variant.device else 0
     options = ["timer", str(timer.seed), str(timer.longest_interval)] if timer else []
+    for instruction in variant.instructions:
+        options += ["overlaps", str(instruction.mask), str(instruction.match)] if instruction.overlaps else []
     return [build_model(variant, waveform=waveform), "device", str(device), *options]
 
 
-def _duration(cycles: int) -> str:
-    minutes = cycles / CYCLES_PER_SECOND / 60
-    return f"{minutes / 60:,.1f} hours" if minutes >= 90 else f"{minutes:.0f} min"
+def announce_cycles(cycles: int, amount: str = "about") -> None:
+    if cycles > _NOTICE_CYCLES:
+        minutes = cycles / CYCLES_PER_SECOND / 60
+        duration = f"{minutes / 60:,.1f} hours" if minutes >= 90 else f"{minutes:.0f} min"
+        progress.notice(f"{amount.capitalize()} {cycles:,} cycles will take {amount} {duration} on the RTL.")
 
 
 def announce(job: Job) -> Job:
@@ -82,14 +86,12 @@ def announce(job: Job) -> Job:
         try:
             cycles = simulate(replace(job, max_cycles=limit, allow_failure=True), "spike").program_cycles
         except ProgramError as error:
+            if "it never ends" in str(error):
+                raise
             # Any other failure is for the RTL to find, and to report in its own terms.
             if "did not end within" in str(error):
                 cycles, amount = limit, "at least"
-    if cycles and cycles > _NOTICE_CYCLES:
-        progress.notice(
-            f"{amount.capitalize()} {cycles:,} cycles will take {amount} {_duration(cycles)} on the RTL. "
-            "Spike (--sim spike) counts the same cycles far faster."
-        )
+    announce_cycles(cycles or 0, amount)
     return replace(job, expected_cycles=cycles)
 
 

@@ -47,17 +47,17 @@ class TraceReader:
         self._stream = stream
         self._records = no_records()
         self._starts = starts(self._records)
-        self._ended = False
+        self.ended = False
 
     def available(self) -> int:
         """How many whole instructions `take` can give. Waits for some; 0 means that the trace has ended."""
-        while len(self._starts) < 2 and not self._ended:
+        while len(self._starts) < 2 and not self.ended:
             block = self._stream.read(_BLOCK_BYTES)
-            self._ended = len(block) < _BLOCK_BYTES
+            self.ended = len(block) < _BLOCK_BYTES
             words = np.frombuffer(block, np.uint32, len(block) // _RECORD_BYTES * 5)
             self._records = np.concatenate((self._records, words.reshape(-1, 5)))
             self._starts = starts(self._records)
-        return len(self._starts) - (not self._ended)
+        return len(self._starts) - (not self.ended)
 
     def take(self, instructions: int) -> Records:
         end = self._starts[instructions] if instructions < len(self._starts) else len(self._records)

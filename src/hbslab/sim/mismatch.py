@@ -1,0 +1,178 @@
+"""Explains the first place at which Spike and the RTL differ."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from hbslab.errors import CheckError
+from hbslab.isa import Variant
+from hbslab.isa.core import decode_core, instruction_bytes
+from hbslab.isa.platform import REGISTER_NAMES
+from hbslab.sim.elf import read_elf
+from hbslab.sim.job import Job
+from hbslab.sim.trace import Event, Records, starts
+from hbslab.tools.compilers import riscv_tool
+from hbslab.tools.process import run_tool
+
+HISTORY = 10
+_MAX_DIFFERENCES = 6
+
+
+@dataclass(frozen=True)
+class Step:
+    """One instruction of a trace."""
+
+    pc: int
+    word: int
+    cycle: int
+    effects: tuple[tuple[int, int, int, int], ...]
+    """Event, a, b and c of each further record."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    what: str
+    spike: str
+    rtl: str
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    number: int
+    """Of the first instruction that differs, counted from 1."""
+    pc: int
+    cycle: int
+    function: str
+    disassembly: str
+    differences: tuple[Difference, ...]
+    history: tuple[str, ...]
+
+    def __str__(self) -> str:
+        lines = [
+            f"Spike and the RTL differ at instruction {self.number:,}, in cycle {self.cycle:,}:",
+            f"  {self.pc:#010x}  {self.disassembly}  in {self.function}",
+        ]
+        for difference in self.differences[:_MAX_DIFFERENCES]:
+            lines += [
+                f"  {difference.what}",
+                f"    Spike: {difference.spike}",
+                f"    RTL:   {difference.rtl}",
+            ]
+        if (further := len(self.differences) - _MAX_DIFFERENCES) > 0:
+            lines.append(f"  and {further} more")
+        if self.history:
+            lines += ["The instructions before it (cycle, address):", *(f"  {line}" for line in self.history)]
+        return "\n".join(lines)
+
+
+class MismatchError(CheckError):
+    """`command` reproduces it."""
+
+    def __init__(self, mismatch: Mismatch, command: str = "") -> None:
+        super().__init__(mismatch, command)
+        self.mismatch = mismatch
+        self.command = command
+
+    def __str__(self) -> str:
+        if not self.command:
+            return str(self.mismatch)
+        cycles = f"{max(self.mismatch.cycle - 50, 0)}:{self.mismatch.cycle + 200}"
+        return (
+            f"{self.mismatch}\nTo reproduce it:\n  {self.command}\n"
+            f"For a waveform, add: --waveform mismatch.vcd --cycles {cycles}"
+        )
+
+
+def steps_of(records: Records) -> list[Step]:
+    steps = []
+    for first, end in pairwise([*starts(records), len(records)]):
+        (_, pc, word, low, high), *rest = records[first:end].tolist()
+        steps.append(Step(pc, word, high << 32 | low, tuple((event, a, b, c) for event, _, a, b, c in rest)))
+    return steps
+
+
+def disassemble(job: Job, pc: int, word: int) -> str:
+    if custom := job.variant.decode(word):
+        return custom.disassemble(word)
+    if standard := decode_core(word, zbb=job.variant.has_zbb):
+        span = [f"--start-address={pc}", f"--stop-address={pc + instruction_bytes(word)}"]
+        listing = run_tool([riscv_tool("objdump"), "-d", *span, job.elf.absolute()], check=False).stdout
+        _, encoding, *text = [*listing.rstrip().rpartition("\n")[2].split("\t"), ""]
+        if encoding.strip() == f"{word:0{2 * instruction_bytes(word)}x}" and not text[0].startswith("."):
+            return " ".join(text).partition("#")[0].strip()
+        return f"{standard.mnemonic} ({word:#x})"
+    return f"illegal ({word:#x})"
+
+
+def _state_word(variant: Variant, index: int) -> str:
+    for field in variant.state:
+        if index < field.words:
+            return f"state {field.name}, word {index}"
+        index -= field.words
+    return f"state word {index} past the end"
+
+
+def _effects(variant: Variant, step: Step) -> dict[str, str]:
+    """What the instruction did, by the name of each thing that it touched."""
+    effects = {}
+    counts = {Event.READ: 0, Event.WRITE: 0}
+    for event, a, b, c in step.effects:
+        if event == Event.TRAP:
+            effects["trap"] = f"cause {a}"
+        elif event == Event.REGISTER:
+            effects[f"register {REGISTER_NAMES[a]}"] = f"{b:#010x}"
+        elif event == Event.STATE:
+            effects[_state_word(variant, a)] = f"{b:#010x}"
+        else:
+            counts[Event(event)] += 1
+            bytes_note = "" if c == 0xF else f", bytes {c:04b}"
+            effects[f"bus {Event(event).name.lower()} {counts[Event(event)]}"] = (
+                f"{b:#010x} at {a:#010x}{bytes_note}"
+            )
+    return effects
+
+
+def _differences(job: Job, spike: Step, rtl: Step) -> list[Difference]:
+    if (spike.pc, spike.word) != (rtl.pc, rtl.word):
+        texts = [f"{step.pc:#010x}  {disassemble(job, step.pc, step.word)}" for step in (spike, rtl)]
+        return [Difference("the instruction", *texts)]
+    ours, theirs = _effects(job.variant, spike), _effects(job.variant, rtl)
+    differences = []
+    for what in {**ours, **theirs}:
+        absent = "unchanged" if what.startswith("state") else "none"
+        if ours.get(what) != theirs.get(what):
+            differences.append(Difference(what, ours.get(what, absent), theirs.get(what, absent)))
+    return differences
+
+
+def mismatch_at(job: Job, number: int, steps: Sequence[Step], differences: Sequence[Difference]) -> Mismatch:
+    """The last of `steps` is the one to blame, and is instruction `number` of the run."""
+    *before, step = steps[-HISTORY - 1 :] or [Step(read_elf(job.elf).entry, 0, 0, ())]
+    history = [
+        f"{each.cycle:>10,}  {each.pc:#010x}  {disassemble(job, each.pc, each.word)}" for each in before
+    ]
+    return Mismatch(
+        number=number,
+        pc=step.pc,
+        cycle=step.cycle,
+        function=read_elf(job.elf).function_name(step.pc),
+        disassembly=disassemble(job, step.pc, step.word),
+        differences=tuple(differences),
+        history=tuple(history),
+    )
+
+
+def first_mismatch(job: Job, agreed: int, before: list[Step], spike: Records, rtl: Records) -> Mismatch:
+    """`agreed` instructions, of which `before` are the last, came before these two differing blocks."""
+    steps = list(before)
+    for ours, theirs in zip(steps_of(spike), steps_of(rtl), strict=True):
+        if steps and ours.cycle != theirs.cycle and ours.pc == theirs.pc:
+            costs = [str(step.cycle - steps[-1].cycle) for step in (ours, theirs)]
+            what = f"cycles until the next instruction starts ({disassemble(job, ours.pc, ours.word)})"
+            return mismatch_at(job, agreed, steps, [Difference(what, *costs)])
+        steps.append(ours)
+        agreed += 1
+        if ours != theirs:
+            start = [Difference("its first cycle", str(ours.cycle), str(theirs.cycle))]
+            return mismatch_at(job, agreed, steps, _differences(job, ours, theirs) or start)
+    raise AssertionError("the blocks do not differ")

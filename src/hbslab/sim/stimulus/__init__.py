@@ -1,0 +1,1 @@
+"""Seeded random programs for any variant, written from its description alone."""
