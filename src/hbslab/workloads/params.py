@@ -243,3 +243,16 @@ def parse_params(text: str) -> Params:
     if knobs:
         raise InputError(f"{named.name} has no knobs; leave out ':{text.partition(':')[2]}'")
     return named
+
+
+def parse_xmss(text: str) -> XmssParams:
+    params = parse_params(text)
+    if not isinstance(params, XmssParams):
+        raise InputError(f"{params.name} is not an XMSS parameter set; use one such as XMSS-SHAKE_10_256")
+    return params
+
+
+def with_knobs(params: XmssParams, **changes: int | str) -> XmssParams:
+    name, knobs = _split(params.name)
+    settings = ",".join(f"{knob}={value}" for knob, value in (knobs | changes).items())
+    return parse_xmss(f"{name}:{settings}")

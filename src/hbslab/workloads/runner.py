@@ -23,7 +23,7 @@ from hbslab.workloads.validation import validate
 if TYPE_CHECKING:
     from hbslab.workloads.prepared import Prepared
 
-__all__ = ["cached", "expected_cycles", "prepare", "run", "validate"]
+__all__ = ["cached", "expected_cycles", "prepare", "run", "sources_key", "validate"]
 
 _FILE = "result.json"
 _DATA_FOLDERS = ("isa", "compiler", "kernels", "spike-ext", "rtl")
@@ -58,14 +58,16 @@ def _tool_versions(simulator: str) -> dict[str, str]:
     return riscv_versions() | {"spike": find_spike().version}
 
 
+def sources_key(simulator: str) -> str:
+    """A digest of the tools' versions, and of all of hbslab's own sources that a run can depend on."""
+    folders = [data_root() / name for name in _DATA_FOLDERS]
+    folders += [package_root() / name for name in _PYTHON_FOLDERS]
+    return cache.key(folders, _tool_versions(simulator))
+
+
 def _wide_key(request: Request) -> str | None:
     """None for a user's extension, whose sources may include files from anywhere."""
-    if request.extensions:
-        return None
-    sources = [data_root() / name for name in _DATA_FOLDERS] + [
-        package_root() / name for name in _PYTHON_FOLDERS
-    ]
-    return cache.key(request.to_json(), sources, _tool_versions(request.simulator))
+    return None if request.extensions else cache.key(request.to_json(), sources_key(request.simulator))
 
 
 def _narrow_key(prepared: "Prepared") -> str:
