@@ -12,7 +12,7 @@ from hbslab.sim.elf import Elf, read_elf
 
 Simulator = Literal["spike", "rtl"]
 JOB_FILE = "job"
-DEFAULT_MAX_CYCLES = 50_000_000_000
+DEFAULT_MAX_CYCLES = 30_000_000_000
 
 Place = str | tuple[str, int]
 """A symbol, or a symbol and an offset from it."""

@@ -1,0 +1,135 @@
+"""Draws a call graph, with each function's calls, self cycles and total cycles."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from textwrap import wrap
+from typing import Any
+
+from matplotlib import colormaps
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyArrowPatch, Rectangle
+from matplotlib.path import Path
+
+from hbslab.analysis import style
+
+Row = Mapping[str, Any]
+# A function, or the place where the edge (caller, callee) passes through a layer.
+Node = str | tuple[str, str, int]
+
+_BOX_WIDTH, _BOX_HEIGHT, _LANE_WIDTH = 1.42, 0.5, 0.12  # Inches.
+_GAP, _LAYER_HEIGHT = 0.1, 0.9
+_NAME_CHARACTERS = 24
+
+
+def _layers(names: Sequence[str], edges: Sequence[tuple[str, str]]) -> dict[str, int]:
+    """Each function goes below all its callers, but for the calls that close a cycle."""
+    order: list[str] = []
+    seen: set[str] = set()
+
+    def visit(name: str) -> None:
+        if name not in seen:
+            seen.add(name)
+            for caller, callee in edges:
+                if caller == name:
+                    visit(callee)
+            order.insert(0, name)
+
+    for name in names:
+        visit(name)
+    layers: dict[str, int] = {}
+    for name in order:
+        layers[name] = max((layers[a] + 1 for a, b in edges if b == name and a in layers), default=0)
+    return layers
+
+
+def _route(caller: str, callee: str, layers: Mapping[str, int]) -> list[Node]:
+    return [caller, *((caller, callee, layer) for layer in range(layers[caller] + 1, layers[callee])), callee]
+
+
+def _width(node: Node) -> float:
+    return (_BOX_WIDTH if isinstance(node, str) else _LANE_WIDTH) + _GAP
+
+
+def _positions(layers: Mapping[str, int], routes: Sequence[list[Node]]) -> dict[Node, tuple[float, float]]:
+    """Each layer is ordered by where its nodes' callers are, which keeps crossings few."""
+    depth: dict[Node, int] = dict(layers.items())
+    depth |= {node: node[2] for route in routes for node in route if isinstance(node, tuple)}
+    links = [link for route in routes for link in pairwise(route)]
+    positions: dict[Node, tuple[float, float]] = {}
+
+    def pull(node: Node) -> float:
+        above = [positions[upper][0] for upper, lower in links if lower == node]
+        return sum(above) / len(above) if above else 0
+
+    for layer in range(max(depth.values(), default=0) + 1):
+        row = sorted((node for node in depth if depth[node] == layer), key=pull)
+        x = -sum(map(_width, row)) / 2
+        for node in row:
+            positions[node] = x + _width(node) / 2, -layer * _LAYER_HEIGHT
+            x += _width(node)
+    return positions
+
+
+def _label(function: Row, cycles: int, recursive: bool) -> str:
+    calls = f"{function['calls']:,} call{'' if function['calls'] == 1 else 's'}" if function["calls"] else ""
+    notes = ", ".join(filter(None, [calls, "recursive" if recursive else ""]))
+    own, total = (f"{100 * function[key] / cycles:.1f}%" for key in ("self_cycles", "total_cycles"))
+    return "\n".join(filter(None, [f"total {total}, self {own}", notes]))
+
+
+def call_graph(
+    functions: Sequence[Row], calls: Sequence[Row], *, top: int = 14, least_share: float = 0.005
+) -> Figure:
+    """Takes a result's `functions` and `calls`. It shows at most `top` functions, by their total cycles."""
+    cycles = sum(row["self_cycles"] for row in functions) or 1
+    ranked = sorted(functions, key=lambda row: (-row["total_cycles"], row["self_cycles"]))
+    shown = {row["name"]: row for row in ranked[:top] if row["total_cycles"] >= least_share * cycles}
+    edges = {
+        (row["caller"], row["callee"]): row for row in calls if {row["caller"], row["callee"]} <= shown.keys()
+    }
+    layers = _layers(list(shown), list(edges))
+    routes = [_route(caller, callee, layers) for caller, callee in edges if layers[caller] < layers[callee]]
+    recursive = {
+        name for caller, callee in edges if layers[caller] >= layers[callee] for name in (caller, callee)
+    }
+    positions = _positions(layers, routes)
+
+    half = max([abs(x) + _width(node) / 2 for node, (x, _) in positions.items()] + [2.4])
+    bottom = -max(layers.values(), default=0) * _LAYER_HEIGHT - _BOX_HEIGHT / 2 - 0.3
+    upper = _BOX_HEIGHT / 2 + 0.05
+    figure, ax = style.subplots()
+    figure.set_layout_engine("none")
+    figure.set_size_inches(2 * half, upper - bottom)
+    ax.set(position=(0, 0, 1, 1), xlim=(-half, half), ylim=(bottom, upper))
+    ax.set_axis_off()
+
+    for route in routes:
+        edge = edges[str(route[0]), str(route[-1])]
+        points = [
+            (x, y + side * _BOX_HEIGHT / 2) for x, y in map(positions.__getitem__, route) for side in (1, -1)
+        ]
+        points = points[1:-1]
+        # Arrows into one box end apart, each on the side that it comes from.
+        lean = max(-0.55, min(0.55, 0.3 * (points[-2][0] - points[-1][0])))
+        points[-1] = points[-1][0] + lean, points[-1][1]
+        look = {"linewidth": 0.4 + 2 * edge["cycles"] / cycles, "color": "#777777", "mutation_scale": 7}
+        ax.add_patch(FancyArrowPatch(path=Path(points), arrowstyle="-|>", joinstyle="miter", **look))
+        (x0, y0), (x1, y1) = points[-2:]
+        backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
+        middle = (x0 + x1) / 2, (y0 + y1) / 2 + 0.03
+        ax.text(*middle, f"{edge['calls']:,}", ha="center", va="center", fontsize=6, bbox=backing)
+
+    for name, function in shown.items():
+        x, y = positions[name]
+        shade = colormaps["Oranges"](0.6 * (function["self_cycles"] / cycles) ** 0.5)
+        corner = x - _BOX_WIDTH / 2, y - _BOX_HEIGHT / 2
+        ax.add_patch(
+            Rectangle(corner, _BOX_WIDTH, _BOX_HEIGHT, facecolor=shade, edgecolor=style.INK, linewidth=0.6)
+        )
+        title = wrap(name, _NAME_CHARACTERS)[0] + ("…" if len(name) > _NAME_CHARACTERS else "")
+        ax.text(x, y + 0.14, style.plain(title), ha="center", va="center", fontsize=6.5, weight="bold")
+        ax.text(x, y + 0.05, _label(function, cycles, name in recursive), ha="center", va="top", fontsize=6.5)
+
+    note = f"Shares of {cycles:,} cycles, in {len(shown)} of {len(functions)} functions. Numbers on arrows are calls."
+    ax.text(0, bottom + 0.06, note, ha="center", va="bottom", fontsize=6.5)
+    return figure

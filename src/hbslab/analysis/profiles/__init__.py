@@ -1,0 +1,1 @@
+"""Views of one profile: listings, candidates for an instruction, differences and exports."""
