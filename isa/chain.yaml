@@ -41,25 +41,25 @@ instructions:
 
   - mnemonic: chain.ld
     summary: Load a part from memory
-    description: Copies rs2 bytes, a multiple of 4, from address rs1 to the start of a part.
+    description: Copies `words` words from address rs1 to the start of a part.
     class: load
     opcode: custom-2
     fixed: {funct3: 1}
-    operands: [{name: part, bits: "27:25", max: 4}, rs1, rs2]
-    require: &fits_part ["bits(rs2, 1, 0) == 0", "rs2 <= (32 if part != 4 else 40 if ascon else 200)"]
-    memory: [{access: read, address: rs1, bytes: rs2}]
-    latency: "ceil(8 * rs2, mem) + 1"
+    operands: [{name: part, bits: "28:26", max: 4}, rs1, {name: words, bits: "25:20", min: 1}]
+    require: &fits_part ["words <= (8 if part != 4 else 10 if ascon else 50)"]
+    memory: [{access: read, address: rs1, bytes: "4 * words"}]
+    latency: "ceil(32 * words, mem) + 1"
 
   - mnemonic: chain.st
     summary: Store a part to memory
-    description: Copies the first rs2 bytes of a part, a multiple of 4, to address rs1.
+    description: Copies the first `words` words of a part to address rs1.
     class: store
     opcode: custom-2
     fixed: {funct3: 2}
-    operands: [{name: part, bits: "27:25", max: 4}, rs1, rs2]
+    operands: [{name: part, bits: "28:26", max: 4}, rs1, {name: words, bits: "25:20", min: 1}]
     require: *fits_part
-    memory: [{access: write, address: rs1, bytes: rs2}]
-    latency: "max(1, ceil(8 * rs2, mem))"
+    memory: [{access: write, address: rs1, bytes: "4 * words"}]
+    latency: "ceil(32 * words, mem)"
 
   - mnemonic: chain.adr
     summary: Set one word of the address

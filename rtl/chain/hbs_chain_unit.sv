@@ -59,12 +59,14 @@ module hbs_chain_unit
 
   logic node, compress, stream, moves, sequences;
   part_e part;
+  logic [5:0] part_words;
 
   assign node = op_i == OpChainNode;
   assign compress = op_i == OpChainCompress;
   assign stream = op_i inside {OpChainAbsorb, OpChainSqueeze, OpChainCompress};
   assign mem_we_o = op_i inside {OpChainSt, OpChainSqueeze};
   assign part = stream ? PartRate : node ? PartValue : part_e'(chain_ld_part(instr_i));
+  assign part_words = node ? 6'(node_words(mode.size)) : chain_ld_words(instr_i);
 
   always_comb begin
     moves = 1'b0;
@@ -96,7 +98,7 @@ module hbs_chain_unit
       .stream_i  (stream),
       .last_i    (compress || (op_i == OpChainAbsorb && chain_absorb_last(instr_i) != '0)),
       .address_i (rs1_i),
-      .bytes_i   (node ? {6'b0, node_words(mode.size), 2'b0} : rs2_i[11:0]),
+      .bytes_i   (stream ? rs2_i[11:0] : {4'b0, part_words, 2'b0}),
       .begin_o   (move_begins),
       .done_o    (moved),
       .rate_i    (rate),

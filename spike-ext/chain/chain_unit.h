@@ -27,12 +27,12 @@ class ChainUnit {
     return old;
   }
 
-  void chain_ld(Hart &hart, uint32_t part, uint32_t address, uint32_t bytes) {
-    for (unsigned i = 0; i < bytes / 4; i++) set_word(part, i, hart.load32(address + 4 * i));
+  void chain_ld(Hart &hart, uint32_t part, uint32_t address, uint32_t words) {
+    for (unsigned i = 0; i < words; i++) set_word(part, i, hart.load32(address + 4 * i));
   }
 
-  void chain_st(Hart &hart, uint32_t part, uint32_t address, uint32_t bytes) {
-    for (unsigned i = 0; i < bytes / 4; i++) hart.store32(address + 4 * i, word(part, i));
+  void chain_st(Hart &hart, uint32_t part, uint32_t address, uint32_t words) {
+    for (unsigned i = 0; i < words; i++) hart.store32(address + 4 * i, word(part, i));
   }
 
   void chain_adr(Hart &, uint32_t index, uint32_t rs1) { parts_[kAddress][index] = big_endian(rs1); }

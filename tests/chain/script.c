@@ -27,7 +27,7 @@ __attribute__((interrupt, aligned(128))) static void skip_instruction(void) {
 
 /* Each instruction is a span of its own, which gives its cycles. */
 #define CASE(operation, immediate, statement) \
-  case (operation) << 3 | (immediate):        \
+  case (operation) << 9 | (immediate):        \
     hbs_keep(rs1);                            \
     hbs_keep(rs2);                            \
     hbs_keep(address);                        \
@@ -35,17 +35,27 @@ __attribute__((interrupt, aligned(128))) static void skip_instruction(void) {
     statement;                                \
     hbs_region_end();                         \
     break;
-#define PART(part) \
-  CASE(LD, part, hbs_chain_ld(part, address, rs2)) CASE(ST, part, hbs_chain_st(part, address, rs2))
+#define MOVE(part, words)                                             \
+  CASE(LD, (part) << 6 | (words), hbs_chain_ld(part, address, words)) \
+  CASE(ST, (part) << 6 | (words), hbs_chain_st(part, address, words))
+#define PART(part) MOVE(part, 1) MOVE(part, 3) MOVE(part, 4) MOVE(part, 6) MOVE(part, 7) MOVE(part, 8)
+/* The intrinsics refuse these lengths and parts when they are compiled, so they are spelt out. */
+#define RAW(funct3, fields) \
+  __asm__ volatile(".insn i 0x5b, %0, x0, %1, %2" : : "n"(funct3), "r"(address), "n"(fields))
+#define BAD_MOVE(part, words)                                    \
+  CASE(LD, (part) << 6 | (words), RAW(1, (part) << 6 | (words))) \
+  CASE(ST, (part) << 6 | (words), RAW(2, (part) << 6 | (words)))
 #define WORD(word) CASE(ADR, word, hbs_chain_adr(word, rs1))
 
 static uint32_t run(const step *step) {
   uint32_t rs1 = step->rs1, rs2 = step->rs2, rd = 0;
   void *address = memory + rs1;
   /* clang-format off */
-  switch (step->operation << 3 | step->immediate) {
+  switch (step->operation << 9 | step->immediate) {
     CASE(MODE, 0, rd = hbs_chain_mode(rs1))
     PART(0) PART(1) PART(2) PART(3) PART(4)
+    MOVE(4, 2 * HBS_CHAIN_LANES - 1) MOVE(4, 2 * HBS_CHAIN_LANES)
+    BAD_MOVE(0, 0) BAD_MOVE(1, 9) BAD_MOVE(4, 2 * HBS_CHAIN_LANES + 1) BAD_MOVE(5, 1)
     WORD(0) WORD(1) WORD(2) WORD(3) WORD(4) WORD(5) WORD(6) WORD(7)
     CASE(WALK, 0, hbs_chain_walk(rs1, rs2))
     CASE(GROW, 0, hbs_chain_grow(rs2))

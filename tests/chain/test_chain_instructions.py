@@ -178,7 +178,7 @@ def moves(script):
     for part in (VALUE, SEED, SECRET, ADDRESS, SPONGE):
         whole = script.sponge_bytes if part == SPONGE else 32
         held = bytes(whole)
-        for size in (whole, 0, 4, 12, whole - 4):
+        for size in (whole, 4, 12, whole - 4):
             data = script.random.randbytes(size)
             script.load(part, data)
             held = data + held[size:]
@@ -208,7 +208,7 @@ def traps(script):
     for end in (256, 0x8000_0000):
         script.do("grow", 0, end, traps=True)
     for operation in ("ld", "st"):
-        for part, size in ((SEED, 36), (VALUE, 2), (SPONGE, script.sponge_bytes + 4), (ADDRESS, 1 << 16)):
+        for part, size in ((VALUE, 0), (SEED, 36), (SPONGE, script.sponge_bytes + 4), (SPONGE + 1, 4)):
             script.do(operation, data, size, immediate=part, traps=True)
     for operation in ("absorb", "squeeze"):
         script.do(operation, data, 6, traps=True)

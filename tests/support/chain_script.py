@@ -38,9 +38,11 @@ class Script:
         return len(self.memory) - len(data)
 
     def do(self, operation, rs1=0, rs2=0, *, immediate=0, traps=False, returns=None):
-        """Returns the step's number. Bytes as rs1 stand for their address."""
+        """Returns the step's number. Bytes as rs1 stand for their address. A move's length is given as rs2."""
         number = len(self.steps)
         address = self.place(rs1) if isinstance(rs1, bytes) else rs1
+        if operation in ("ld", "st"):
+            immediate = immediate << 6 | rs2 // 4
         self.steps.append((OPERATIONS.index(operation), immediate, address, rs2))
         if traps:
             self.traps.add(number)

@@ -31,25 +31,25 @@ typedef struct {
 
 /* Leaves the unit as it was, even in the middle of a hash. */
 static inline void hbs_chain_save(hbs_chain_context *context) {
-  hbs_chain_st(HBS_CHAIN_SPONGE, context->sponge, sizeof context->sponge);
+  hbs_chain_st(HBS_CHAIN_SPONGE, context->sponge, 2 * HBS_CHAIN_LANES);
 #if HBS_KNOB_ASCON
-  hbs_chain_st(HBS_CHAIN_VALUE, context->value, sizeof context->value);
+  hbs_chain_st(HBS_CHAIN_VALUE, context->value, 8);
 #endif
-  hbs_chain_st(HBS_CHAIN_SEED, context->seed, sizeof context->seed);
-  hbs_chain_st(HBS_CHAIN_SECRET, context->secret, sizeof context->secret);
-  hbs_chain_st(HBS_CHAIN_ADDRESS, context->address, sizeof context->address);
+  hbs_chain_st(HBS_CHAIN_SEED, context->seed, 8);
+  hbs_chain_st(HBS_CHAIN_SECRET, context->secret, 8);
+  hbs_chain_st(HBS_CHAIN_ADDRESS, context->address, 8);
   context->mode = hbs_chain_mode(0);
   (void)hbs_chain_mode(context->mode);
 }
 
 static inline void hbs_chain_restore(const hbs_chain_context *context) {
-  hbs_chain_ld(HBS_CHAIN_SPONGE, context->sponge, sizeof context->sponge);
+  hbs_chain_ld(HBS_CHAIN_SPONGE, context->sponge, 2 * HBS_CHAIN_LANES);
 #if HBS_KNOB_ASCON
-  hbs_chain_ld(HBS_CHAIN_VALUE, context->value, sizeof context->value);
+  hbs_chain_ld(HBS_CHAIN_VALUE, context->value, 8);
 #endif
-  hbs_chain_ld(HBS_CHAIN_SEED, context->seed, sizeof context->seed);
-  hbs_chain_ld(HBS_CHAIN_SECRET, context->secret, sizeof context->secret);
-  hbs_chain_ld(HBS_CHAIN_ADDRESS, context->address, sizeof context->address);
+  hbs_chain_ld(HBS_CHAIN_SEED, context->seed, 8);
+  hbs_chain_ld(HBS_CHAIN_SECRET, context->secret, 8);
+  hbs_chain_ld(HBS_CHAIN_ADDRESS, context->address, 8);
   (void)hbs_chain_mode(context->mode);
 }
 

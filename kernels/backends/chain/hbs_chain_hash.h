@@ -14,21 +14,21 @@ static inline void hbs_perm_clear(hbs_perm_state *state) {
   static const uint64_t zero[HBS_CHAIN_LANES];
   (void)state;
   (void)hbs_chain_mode(HBS_CHAIN_MODE);
-  hbs_chain_ld(HBS_CHAIN_SPONGE, zero, sizeof zero);
+  hbs_chain_ld(HBS_CHAIN_SPONGE, zero, 2 * HBS_CHAIN_LANES);
 }
 
 static inline void hbs_perm_xor_lane(hbs_perm_state *state, unsigned lane, uint64_t value) {
   uint64_t lanes[HBS_CHAIN_LANES];
   (void)state;
-  hbs_chain_st(HBS_CHAIN_SPONGE, lanes, sizeof lanes);
+  hbs_chain_st(HBS_CHAIN_SPONGE, lanes, 2 * HBS_CHAIN_LANES);
   lanes[lane] ^= value;
-  hbs_chain_ld(HBS_CHAIN_SPONGE, lanes, sizeof lanes);
+  hbs_chain_ld(HBS_CHAIN_SPONGE, lanes, 2 * HBS_CHAIN_LANES);
 }
 
 static inline uint64_t hbs_perm_lane(hbs_perm_state *state, unsigned lane) {
   uint64_t lanes[HBS_CHAIN_LANES];
   (void)state;
-  hbs_chain_st(HBS_CHAIN_SPONGE, lanes, sizeof lanes);
+  hbs_chain_st(HBS_CHAIN_SPONGE, lanes, 2 * HBS_CHAIN_LANES);
   return lanes[lane];
 }
 

@@ -5,23 +5,24 @@
 #ifndef HBS_CHAIN_SCHEME_H
 #define HBS_CHAIN_SCHEME_H
 
-HBS_INLINE void hbs_chain_put_address(const hbs_adrs *adrs) {
-  hbs_chain_ld(HBS_CHAIN_ADDRESS, adrs, sizeof *adrs);
-}
-HBS_INLINE void hbs_chain_put(const hbs_node *node) { hbs_chain_ld(HBS_CHAIN_VALUE, node, HBS_N); }
-HBS_INLINE void hbs_chain_get(hbs_node *node) { hbs_chain_st(HBS_CHAIN_VALUE, node, HBS_N); }
+/* Loads the fields that come before `field`. The unit or the caller sets the rest. */
+#define hbs_chain_put_address(adrs, field) hbs_chain_ld(HBS_CHAIN_ADDRESS, adrs, field)
+enum { HBS_ADRS_END = HBS_ADRS_INDEX + 1 }; /* XMSS's keyAndMask is always the unit's. */
+
+HBS_INLINE void hbs_chain_put(const hbs_node *node) { hbs_chain_ld(HBS_CHAIN_VALUE, node, HBS_N_WORDS); }
+HBS_INLINE void hbs_chain_get(hbs_node *node) { hbs_chain_st(HBS_CHAIN_VALUE, node, HBS_N_WORDS); }
 
 #define HBS_OWN_SEEDS
 HBS_INLINE void hbs_seeds_load(const hbs_ctx *ctx) {
   (void)hbs_chain_mode(HBS_CHAIN_MODE);
-  hbs_chain_ld(HBS_CHAIN_SEED, ctx->pub_seed, HBS_N);
-  if (ctx->sk_seed) hbs_chain_ld(HBS_CHAIN_SECRET, ctx->sk_seed, HBS_N);
+  hbs_chain_ld(HBS_CHAIN_SEED, ctx->pub_seed, HBS_N_WORDS);
+  if (ctx->sk_seed) hbs_chain_ld(HBS_CHAIN_SECRET, ctx->sk_seed, HBS_N_WORDS);
 }
 
 HBS_INLINE void hbs_seeds_unload(const hbs_ctx *ctx) {
   static const hbs_node zero;
   if (!ctx->sk_seed) return;
-  hbs_chain_ld(HBS_CHAIN_SECRET, &zero, HBS_N);
+  hbs_chain_ld(HBS_CHAIN_SECRET, &zero, HBS_N_WORDS);
   hbs_chain_init();
   if (HBS_KNOB_ASCON) hbs_chain_put(&zero);
 }
@@ -41,7 +42,7 @@ HBS_INLINE void hbs_node_copy(hbs_node *out, const hbs_node *in) {
 HBS_INLINE void hbs_chain(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, const hbs_node *in,
                           unsigned start, unsigned steps) {
   (void)ctx;
-  hbs_chain_put_address(adrs);
+  hbs_chain_put_address(adrs, HBS_ADRS_HASH);
   hbs_chain_put(in);
   hbs_chain_walk(start, start + steps);
   hbs_chain_get(out);
@@ -50,7 +51,7 @@ HBS_INLINE void hbs_chain(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, con
 #define HBS_OWN_CHAIN_FROM_SECRET
 HBS_INLINE void hbs_chain_from_secret(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, unsigned steps) {
   (void)ctx;
-  hbs_chain_put_address(adrs);
+  hbs_chain_put_address(adrs, HBS_ADRS_HASH);
   hbs_chain_grow(steps);
   hbs_chain_get(out);
 }
@@ -58,7 +59,7 @@ HBS_INLINE void hbs_chain_from_secret(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_no
 #define HBS_OWN_CHAINS_KEYGEN
 static inline void hbs_chains_keygen(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node out[HBS_LEN]) {
   (void)ctx;
-  hbs_chain_put_address(adrs);
+  hbs_chain_put_address(adrs, HBS_ADRS_CHAIN);
   for (unsigned i = 0; i < HBS_LEN; i++) {
     hbs_chain_adr(HBS_ADRS_CHAIN, i);
     hbs_chain_grow(HBS_W - 1);
@@ -70,7 +71,7 @@ static inline void hbs_chains_keygen(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_nod
 static inline void hbs_chains_sign(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node out[HBS_LEN],
                                    const hbs_digits *digits) {
   (void)ctx;
-  hbs_chain_put_address(adrs);
+  hbs_chain_put_address(adrs, HBS_ADRS_CHAIN);
   for (unsigned i = 0; i < HBS_LEN; i++) {
     const unsigned digit = digits->at[i];
     hbs_chain_adr(HBS_ADRS_CHAIN, i);
@@ -83,7 +84,7 @@ static inline void hbs_chains_sign(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node 
 static inline void hbs_chains_verify(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node out[HBS_LEN],
                                      const hbs_node signature[HBS_LEN], const hbs_digits *digits) {
   (void)ctx;
-  hbs_chain_put_address(adrs);
+  hbs_chain_put_address(adrs, HBS_ADRS_CHAIN);
   for (unsigned i = 0; i < HBS_LEN; i++) {
     const unsigned digit = digits->at[i];
     hbs_chain_adr(HBS_ADRS_CHAIN, i);
@@ -105,7 +106,7 @@ HBS_INLINE void hbs_chain_parent(hbs_node *out, const hbs_node *left, const hbs_
 HBS_INLINE void hbs_tree_node(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, const hbs_node *left,
                               const hbs_node *right) {
   (void)ctx;
-  hbs_chain_put_address(adrs);
+  hbs_chain_put_address(adrs, HBS_ADRS_END);
   hbs_chain_parent(out, left, right);
 }
 
@@ -113,7 +114,7 @@ HBS_INLINE void hbs_tree_node(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out,
 static inline void hbs_tree_level(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, const hbs_node *in,
                                   unsigned height, uint32_t first, unsigned count) {
   (void)ctx;
-  hbs_chain_put_address(adrs);
+  hbs_chain_put_address(adrs, HBS_ADRS_HEIGHT);
   hbs_chain_adr(HBS_ADRS_HEIGHT, height - HBS_IS_XMSS);
   for (unsigned i = 0; i < count; i++) {
     hbs_chain_adr(HBS_ADRS_INDEX, first + i);
@@ -125,7 +126,7 @@ static inline void hbs_tree_level(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *
 static inline void hbs_tree_climb(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *node, uint32_t index,
                                   const hbs_node *path, unsigned height) {
   (void)ctx;
-  hbs_chain_put_address(adrs);
+  hbs_chain_put_address(adrs, HBS_ADRS_HEIGHT);
   hbs_chain_put(node);
   for (unsigned level = 0; level < height; level++, index >>= 1) {
     hbs_chain_adr(HBS_ADRS_HEIGHT, level + HBS_IS_SLH);
@@ -143,7 +144,7 @@ HBS_INLINE void hbs_slh_t(const hbs_ctx *ctx, const hbs_adrs *adrs, hbs_node *ou
   _Static_assert(HBS_LEN * HBS_N <= HBS_CHAIN_MAX_BYTES && HBS_FORS_K * HBS_N <= HBS_CHAIN_MAX_BYTES,
                  "a public key is too long for chain.compress; use the variant keccak or ascon");
   (void)ctx;
-  hbs_chain_put_address(adrs);
+  hbs_chain_put_address(adrs, HBS_ADRS_END);
   hbs_chain_compress(in, count * HBS_N);
   hbs_chain_squeeze(out, HBS_N);
 }
@@ -155,14 +156,17 @@ HBS_INLINE void hbs_slh_f(const hbs_ctx *ctx, const hbs_adrs *adrs, hbs_node *ou
 
 #define HBS_OWN_FORS_LEAF
 HBS_INLINE void hbs_fors_leaf(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out) {
-  hbs_chain_from_secret(ctx, adrs, out, 1);
+  (void)ctx;
+  hbs_chain_put_address(adrs, HBS_ADRS_END);
+  hbs_chain_grow(1);
+  hbs_chain_get(out);
 }
 
 #define HBS_OWN_FORS_LEAVES
 static inline void hbs_fors_leaves(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, uint32_t first,
                                    unsigned count) {
   (void)ctx;
-  hbs_chain_put_address(adrs);
+  hbs_chain_put_address(adrs, HBS_ADRS_INDEX);
   for (unsigned i = 0; i < count; i++) {
     hbs_chain_adr(HBS_ADRS_INDEX, first + i);
     hbs_chain_grow(1);
