@@ -1,0 +1,93 @@
+"""Plays a script to the card in an image file. Nothing is returned before the image is on the disk."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from hbslab.errors import InputError
+from hbslab.isa import Variant, all_variants
+from hbslab.sim.run import Simulator
+from hbslab.workloads.card.image import DEFAULT_WRITE_CYCLES, Image, ImageFile, locked
+from hbslab.workloads.card.session import Card, PowerCut, Session
+from hbslab.workloads.catalog import require_support
+from hbslab.workloads.params import XmssParams, parse_params
+
+
+@dataclass(frozen=True)
+class Options:
+    simulator: Simulator = "spike"
+    seed: bytes | None = None
+    """For a card that has no key yet. By default it is random."""
+    write_cycles: int | None = None
+    """By default, the image's own."""
+    share: str | None = None
+    """`I/N`: a new card gets the Ith of N equal parts of the indexes of the key of `seed`."""
+    cut: PowerCut | None = None
+
+
+def card_params(text: str, variant: Variant) -> XmssParams:
+    params = parse_params(text)
+    if not isinstance(params, XmssParams):
+        raise InputError(f"the card signs with XMSS, not {params.name}; use XMSSMT-SHAKE_20/4_256 or the like")
+    require_support(params, variant, all_variants())
+    return params
+
+
+def share_of(text: str, params: XmssParams) -> range:
+    """Equal parts that are a power of two in number, so that each is a subtree."""
+    match = re.fullmatch(r"\s*(\d{1,19})\s*/\s*(\d{1,19})\s*", text)
+    part, parts = map(int, match.groups()) if match else (0, 0)
+    if not 1 <= part <= parts or 2**params.h % parts:
+        raise InputError(f"--share {text!r} must be I/N, with N a power of two up to 2^h and I from 1 to N")
+    size = 2**params.h // parts
+    return range((part - 1) * size, part * size)
+
+
+def _layout(params: XmssParams) -> XmssParams:
+    return replace(params, name="")
+
+
+def _stored_image(file: ImageFile, params: XmssParams, options: Options) -> Image | None:
+    image = file.load()
+    if image and _layout(image.params) != _layout(params):
+        raise InputError(
+            f"the image {file.name!r} is a card for {image.params.name}, not {params.name}, and was left as it "
+            "is; change --params or --image"
+        )
+    if image and options.share:
+        raise InputError(f"--share makes a new card, and {file.name!r} exists; leave --share out to use it")
+    if image and options.seed and image.public_key and image.public_key[params.n :] != options.seed[-params.n :]:
+        raise InputError(f"the card in {file.name!r} has the key of another seed; leave --seed out to use it")
+    return image
+
+
+def play(commands: Sequence[bytes], path: Path, variant: Variant, params_name: str, options: Options) -> Session:
+    """A file that does not exist is a blank card."""
+    params = card_params(params_name, variant)
+    if options.seed is not None and len(options.seed) != 3 * params.n:
+        raise InputError(
+            f"--seed has {len(options.seed)} bytes; {params.name} needs {3 * params.n}: "
+            "SK_SEED || SK_PRF || PUB_SEED"
+        )
+    indexes = share_of(options.share, params) if options.share else None
+    if indexes and options.seed is None:
+        raise InputError("--share needs --seed, the seed of the key that the cards share")
+    seed = options.seed or os.urandom(3 * params.n)
+    with locked(path) as file:
+        image = _stored_image(file, params, options)
+        card = Card(variant, params, options.simulator)
+        if image is None:
+            image = card.blank(DEFAULT_WRITE_CYCLES)
+            image = card.personalised(image, seed, indexes) if indexes else image
+        if len(image.memory) != card.memory_bytes:
+            raise InputError(
+                f"the image {file.name!r} has {len(image.memory):,} bytes of memory where this firmware has "
+                f"{card.memory_bytes:,}, and was left as it is; use the hbslab that made it"
+            )
+        if options.write_cycles is not None:
+            image = replace(image, write_cycles=options.write_cycles)
+        session = card.run(image, commands, seed, options.cut)
+        file.save(session.image)
+    return session
