@@ -93,7 +93,8 @@ static uint16_t execute(const uint8_t *command, size_t bytes) {
   }
   if (command[2] != 0 || command[3] != 0) return SW_WRONG_P1_P2;
   const bool signs = instruction != INIT_PK && instruction != GET_SIG && instruction != AUTH_ONLY;
-  const uint8_t *data = data_field(command + HEADER_BYTES, bytes - HEADER_BYTES, signs ? CARD_MESSAGE_BYTES : 0);
+  const uint8_t *data =
+      data_field(command + HEADER_BYTES, bytes - HEADER_BYTES, signs ? CARD_MESSAGE_BYTES : 0);
   if (data == NULL) return SW_WRONG_LENGTH;
   switch (instruction) {
     case INIT_PK:

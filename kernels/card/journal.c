@@ -6,7 +6,8 @@
 
 #include "memory.h"
 
-/* A tag's `place` is the page that was saved. A commit record's is where the next transaction's entries start. */
+/* A tag's `place` is the page that was saved. A commit record's is where the next transaction's entries
+ * start. */
 typedef struct {
   uint64_t transaction;
   uint32_t place;
@@ -20,9 +21,9 @@ static struct {
 } journal;
 
 static uint32_t crc32_update(uint32_t crc, const hbs_word *words, size_t count) {
-  static const uint32_t of_nibble[16] = {0x00000000, 0x1db71064, 0x3b6e20c8, 0x26d930ac, 0x76dc4190, 0x6b6b51f4,
-                                         0x4db26158, 0x5005713c, 0xedb88320, 0xf00f9344, 0xd6d6a3e8, 0xcb61b38c,
-                                         0x9b64c2b0, 0x86d3d2d4, 0xa00ae278, 0xbdbdf21c};
+  static const uint32_t of_nibble[16] = {
+      0x00000000, 0x1db71064, 0x3b6e20c8, 0x26d930ac, 0x76dc4190, 0x6b6b51f4, 0x4db26158, 0x5005713c,
+      0xedb88320, 0xf00f9344, 0xd6d6a3e8, 0xcb61b38c, 0x9b64c2b0, 0x86d3d2d4, 0xa00ae278, 0xbdbdf21c};
   for (size_t i = 0; i < count; i++) {
     crc ^= words[i];
     HBS_UNROLL for (unsigned nibble = 0; nibble < 8; nibble++) crc = crc >> 4 ^ of_nibble[crc & 15];

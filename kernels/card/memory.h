@@ -27,8 +27,8 @@ typedef struct {
 typedef struct {
   union {
     struct {
-      uint32_t marker;    /* CARD_HAS_KEY, written once and after all the rest */
-      uint64_t end;       /* the first index that is not this card's */
+      uint32_t marker; /* CARD_HAS_KEY, written once and after all the rest */
+      uint64_t end;    /* the first index that is not this card's */
     };
     card_page identity_page;
   };

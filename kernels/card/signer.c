@@ -85,7 +85,8 @@ void card_sign(const uint8_t message[CARD_MESSAGE_BYTES]) {
   hbs_node digest;
   hbs_wipe(&waiting, sizeof waiting);
   card_begin();
-  const hbs_xmss_status status = hbs_xmss_take_index(key, &waiting.node, &digest, message, CARD_MESSAGE_BYTES);
+  const hbs_xmss_status status =
+      hbs_xmss_take_index(key, &waiting.node, &digest, message, CARD_MESSAGE_BYTES);
   card_commit();
   if (status != HBS_XMSS_OK) return;
   waiting.index = key->prepared;
@@ -117,7 +118,8 @@ void card_send_signature(size_t bytes) {
     const unsigned number = (offset - HBS_XMSS_INDEX_BYTES) / HBS_N;
     const size_t within = (offset - HBS_XMSS_INDEX_BYTES) % HBS_N;
     if (within == 0 && number >= FIRST_CHAIN && number < FIRST_STORED) {
-      hbs_wots_node(&ctx, &adrs, &waiting.node, number - FIRST_CHAIN, waiting.digits.at[number - FIRST_CHAIN]);
+      hbs_wots_node(&ctx, &adrs, &waiting.node, number - FIRST_CHAIN,
+                    waiting.digits.at[number - FIRST_CHAIN]);
     }
     const hbs_node *node = number < FIRST_STORED ? &waiting.node : stored_node(number - FIRST_STORED);
     const size_t taken = end - offset < HBS_N - within ? end - offset : HBS_N - within;

@@ -1,5 +1,6 @@
-/* The card's chip on the simulated core. hbslab.workloads.card.session fills and reads these variables, none of
- * which counts as the card's RAM. A page write takes no time here: it is counted, and charged afterwards. */
+/* The card's chip on the simulated core. hbslab.workloads.card.session fills and reads these variables, none
+ * of which counts as the card's RAM. A page write takes no time here: it is counted, and charged afterwards.
+ */
 #include <hbs_runtime.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,8 +12,8 @@ HBS_IO card_memory card_nvm;
 HBS_IO uint32_t card_wear[sizeof(card_memory) / CARD_PAGE_BYTES];
 HBS_IO hbs_xmss_seed card_entropy;
 
-/* hbs_bulk holds the commands, each a length and its bytes, and from `next_out` on receives the responses, each
- * a response_head and its bytes. Every record starts at a multiple of 8. */
+/* hbs_bulk holds the commands, each a length and its bytes, and from `next_out` on receives the responses,
+ * each a response_head and its bytes. Every record starts at a multiple of 8. */
 HBS_IO struct {
   uint32_t commands_left;
   uint32_t next_in, next_out;

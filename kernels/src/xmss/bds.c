@@ -40,7 +40,7 @@ void hbs_bds_look_ahead(hbs_bds *bds, hbs_tree *tree, uint32_t leaf) {
 }
 
 static void left_leaf(hbs_bds *bds, hbs_tree *tree, hbs_node *out, uint32_t leaf) {
-  if (bds->left_leaf[0].chains == 0) { /* leaf 0, whose round has no treehash work */
+  if (bds->left_leaf[0].chains != HBS_LEN / 2) { /* leaf 0, whose round has no treehash work */
     hbs_tree_leaf(tree, out, leaf);
     return;
   }
@@ -107,10 +107,11 @@ void hbs_bds_update(hbs_bds *bds, hbs_tree *tree) {
   if (target < 0) return;
   const uint32_t leaf = bds->next_leaf[target];
   uint32_t stack_size = bds->stack_size;
+  if (stack_size >= HBS_TREE_H) return; /* This, and an empty stack below, take a damaged key. */
   hbs_node node;
   hbs_tree_leaf(tree, &node, leaf);
   int height = 0;
-  for (; height < target && leaf >> height & 1; height++) {
+  for (; height < target && leaf >> height & 1 && stack_size > 0; height++) {
     hbs_tree_parent(tree, &node, &bds->stack[--stack_size], &node, height + 1, leaf >> (height + 1));
   }
   const bool finished = height == target;

@@ -25,12 +25,10 @@ HBS_NOINLINE void hbs_xmss_prepare(hbs_xmss_key *key) {
     hbs_store_clear(&key->sk_prf, sizeof key->sk_prf);
     return;
   }
-  if (key->prepared >= key->index) return;
+  if (key->index == 0 || key->prepared != key->index - 1) return;
   hbs_ctx ctx;
   open_key(&ctx, key);
-  for (uint64_t index = key->prepared; index < key->index; index++) {
-    hbs_layers_advance(&key->state, &ctx, index);
-  }
+  hbs_layers_advance(&key->state, &ctx, key->prepared);
   hbs_ctx_close(&ctx);
   HBS_STORE(key->prepared, key->index);
 }

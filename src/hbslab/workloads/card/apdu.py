@@ -5,7 +5,6 @@ import re
 from enum import IntEnum
 from pathlib import Path
 
-from hbslab.errors import InputError
 from hbslab.workloads.hexadecimal import parse_hex, read_limited
 
 CARD_CLASS = 0x80

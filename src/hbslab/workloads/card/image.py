@@ -42,7 +42,9 @@ class Image:
     """How often each page has been programmed."""
 
     @classmethod
-    def blank(cls, params: XmssParams, memory_bytes: int, write_cycles: int = DEFAULT_WRITE_CYCLES) -> "Image":
+    def blank(
+        cls, params: XmssParams, memory_bytes: int, write_cycles: int = DEFAULT_WRITE_CYCLES
+    ) -> "Image":
         return cls(params, write_cycles, bytes(memory_bytes), (0,) * (memory_bytes // PAGE_BYTES))
 
     def with_key(self, key: bytes, public_key: bytes, end: int) -> "Image":
@@ -64,7 +66,9 @@ class Image:
         """After a power cut, this is right only once the card has been reset."""
         if self.public_key is None:
             return range(0)
-        return range(struct.unpack_from("<Q", self.memory, _KEY_OFFSET)[0], _IDENTITY.unpack_from(self.memory)[1])
+        return range(
+            struct.unpack_from("<Q", self.memory, _KEY_OFFSET)[0], _IDENTITY.unpack_from(self.memory)[1]
+        )
 
     def to_bytes(self) -> bytes:
         header = _HEADER.pack(_MAGIC, FORMAT, len(self.wear), self.write_cycles, self.params.name.encode())
@@ -118,7 +122,7 @@ class ImageFile:
             raise InputError(f"the image {self.name!r} is not a regular file; give --image a file name")
         if self._path.stat().st_nlink > 1:
             raise InputError(
-                f"the image {self.name!r} has another hard link, which would keep its old index; remove that link"
+                f"the image {self.name!r} has another hard link, which would keep the old index; remove it"
             )
         return read_limited(self._path, "the image", 2 * MAX_MEMORY_BYTES)
 
@@ -130,7 +134,9 @@ class ImageFile:
         """Replaces the file as a whole. When this returns, the new one is on the disk."""
         content = image.to_bytes()
         if self._read() != self._content:
-            raise InputError(f"the image {self.name!r} changed while the card ran; its responses are withheld")
+            raise InputError(
+                f"the image {self.name!r} changed while the card ran; its responses are withheld"
+            )
         if content == self._content:
             return
         try:
@@ -169,7 +175,9 @@ def locked(path: Path) -> Iterator[ImageFile]:
     try:
         lock = FileLock(real.with_name(f".{real.name}.lock")).acquire(blocking=False)
     except Timeout:
-        raise InputError(f"the image {name!r} is in use by another process; wait until that has ended") from None
+        raise InputError(
+            f"the image {name!r} is in use by another process; wait until that has ended"
+        ) from None
     except OSError as error:
         raise InputError(f"cannot lock the image {name!r}: {error.strerror}; use a writable folder") from None
     with lock:

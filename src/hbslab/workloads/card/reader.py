@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hbslab.errors import InputError
-from hbslab.isa import Variant, all_variants
+from hbslab.isa import Variant, load_catalog
 from hbslab.sim.run import Simulator
 from hbslab.workloads.card.image import DEFAULT_WRITE_CYCLES, Image, ImageFile, locked
 from hbslab.workloads.card.session import Card, PowerCut, Session
@@ -30,8 +30,10 @@ class Options:
 def card_params(text: str, variant: Variant) -> XmssParams:
     params = parse_params(text)
     if not isinstance(params, XmssParams):
-        raise InputError(f"the card signs with XMSS, not {params.name}; use XMSSMT-SHAKE_20/4_256 or the like")
-    require_support(params, variant, all_variants())
+        raise InputError(
+            f"the card signs with XMSS, not {params.name}; use XMSSMT-SHAKE_20/4_256 or the like"
+        )
+    require_support(params, variant, load_catalog().variants.values())
     return params
 
 
@@ -53,17 +55,24 @@ def _stored_image(file: ImageFile, params: XmssParams, options: Options) -> Imag
     image = file.load()
     if image and _layout(image.params) != _layout(params):
         raise InputError(
-            f"the image {file.name!r} is a card for {image.params.name}, not {params.name}, and was left as it "
-            "is; change --params or --image"
+            f"the image {file.name!r} is a card for {image.params.name}, not {params.name}, "
+            "and was left as it is; change --params or --image"
         )
     if image and options.share:
         raise InputError(f"--share makes a new card, and {file.name!r} exists; leave --share out to use it")
-    if image and options.seed and image.public_key and image.public_key[params.n :] != options.seed[-params.n :]:
+    if (
+        image
+        and options.seed
+        and image.public_key
+        and image.public_key[params.n :] != options.seed[-params.n :]
+    ):
         raise InputError(f"the card in {file.name!r} has the key of another seed; leave --seed out to use it")
     return image
 
 
-def play(commands: Sequence[bytes], path: Path, variant: Variant, params_name: str, options: Options) -> Session:
+def play(
+    commands: Sequence[bytes], path: Path, variant: Variant, params_name: str, options: Options
+) -> Session:
     """A file that does not exist is a blank card."""
     params = card_params(params_name, variant)
     if options.seed is not None and len(options.seed) != 3 * params.n:

@@ -69,7 +69,10 @@ class Session:
         message, signature = b"", b""
         for exchange in self.exchanges:
             instruction = apdu.instruction_of(exchange.command)
-            if exchange.status not in (apdu.OK, None) or instruction not in (*apdu.SIGNS, Instruction.GET_SIG):
+            if exchange.status not in (apdu.OK, None) or instruction not in (
+                *apdu.SIGNS,
+                Instruction.GET_SIG,
+            ):
                 continue
             if instruction in apdu.SIGNS:
                 message, signature = apdu.message_of(exchange.command), b""
@@ -123,7 +126,9 @@ class Card:
         heads = (len(commands) + 1) * _RESPONSE_HEAD.size
         return sum(_padded(4 + len(command)) for command in commands), heads + responses
 
-    def run(self, image: Image, commands: Sequence[bytes], seed: bytes, cut: PowerCut | None = None) -> Session:
+    def run(
+        self, image: Image, commands: Sequence[bytes], seed: bytes, cut: PowerCut | None = None
+    ) -> Session:
         """`seed` is what the card's random generator gives INIT_PK. Every whole signature is checked."""
         execution = simulate(self._job(image, commands, seed, cut), self.simulator)
         memory, wear, reader, traffic = execution.outputs.values()
@@ -150,7 +155,9 @@ class Card:
             "card_reader": _READER.pack(len(commands), 0, command_bytes, *power, 0, 0, 0),
             "hbs_bulk": b"".join(record.ljust(_padded(len(record)), b"\0") for record in records),
         }
-        outputs = {name: len(inputs[name]) for name in list(inputs) if name not in ("card_entropy", "hbs_bulk")}
+        outputs = {
+            name: len(inputs[name]) for name in list(inputs) if name not in ("card_entropy", "hbs_bulk")
+        }
         outputs["hbs_bulk", command_bytes] = response_bytes
         params = self.params
         leaves = params.d * 2**params.tree_height + (len(commands) + 1) * (params.h + 2)
