@@ -63,7 +63,9 @@ class Block:
             return value
         if self.zbb:
             return self.immediate("rori", value, bits)
-        return self.binary("or", self.immediate("slli", value, 32 - bits), self.immediate("srli", value, bits))
+        return self.binary(
+            "or", self.immediate("slli", value, 32 - bits), self.immediate("srli", value, bits)
+        )
 
     def load(self, offset: int | str, base: str | Value) -> Value:
         if isinstance(base, str):

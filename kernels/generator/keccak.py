@@ -190,7 +190,9 @@ def macros(*, zbb: bool) -> list[str]:
     leave = [f"sw {name}, {word.offset}(a0)" for word, name in zip(resident, CARRYING[10:], strict=False)]
     table = [".word {:#010x}, {:#010x}".format(*interleave(constant)) for constant in _round_constants()]
     return [
-        *macro("keccak_enter", "Fills the registers that rounds carry, from the state at a0.", _enter(resident)),
+        *macro(
+            "keccak_enter", "Fills the registers that rounds carry, from the state at a0.", _enter(resident)
+        ),
         *macro("keccak_round from, to", "One round.", _full_round(resident, zbb=zbb)),
         *macro("keccak_first_row from, to", "Lanes 0 to 4 of a round.", _first_row(resident, zbb=zbb)),
         *macro("keccak_leave", "Stores the state words that rounds carry.", leave),

@@ -1,6 +1,6 @@
-/* The permutation of hbs/seam.h on bit-interleaved lanes: the even bits in the low word and the odd bits in the
- * high one, so that a 64-bit rotation is two 32-bit rotations. kernels/generator/ explains the inverted lanes
- * and Ascon's rotated odd bits, and must agree with them. */
+/* The permutation of hbs/seam.h on bit-interleaved lanes: the even bits in the low word and the odd bits in
+ * the high one, so that a 64-bit rotation is two 32-bit rotations. kernels/generator/ explains the inverted
+ * lanes and Ascon's rotated odd bits, and must agree with them. */
 #ifndef HBS_INTERLEAVED_H
 #define HBS_INTERLEAVED_H
 

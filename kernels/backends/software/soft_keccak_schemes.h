@@ -1,5 +1,5 @@
-/* XMSS and SLH-DSA on interleaved Keccak. Seeds are converted once for a key, and addresses and values once for
- * a chain. Positions and lengths count words of the message, and are constants once inlined. */
+/* XMSS and SLH-DSA on interleaved Keccak. Seeds are converted once for a key, and addresses and values once
+ * for a chain. Positions and lengths count words of the message, and are constants once inlined. */
 #ifndef HBS_SOFT_KECCAK_SCHEMES_H
 #define HBS_SOFT_KECCAK_SCHEMES_H
 
@@ -62,7 +62,8 @@ HBS_INLINE void soft_finish(hbs_perm_state *state, unsigned length, soft_node *o
   soft_put_constant(state, length, HBS_HASH_PAD);
   soft_put_constant(state, HBS_HASH_RATE / 4 - 1, (uint32_t)HBS_HASH_PAD_LAST << 24);
   hbs_keccak_permute(state, SOFT_NODE_LANES <= 5);
-  HBS_UNROLL for (unsigned i = 0; i < SOFT_NODE_LANES; i++) out->lanes[i] = state->lanes[i] ^ soft_inversion(i);
+  HBS_UNROLL for (unsigned i = 0; i < SOFT_NODE_LANES; i++) out->lanes[i] =
+      state->lanes[i] ^ soft_inversion(i);
 }
 
 #define HBS_OWN_SEEDS
@@ -83,7 +84,8 @@ HBS_INLINE void hbs_seeds_unload(const hbs_ctx *ctx) {
 #endif
 
 /* Advances `value` and stores it. `address` is `adrs` converted, with a hash field of 0. */
-HBS_INLINE void soft_advance(soft_adrs *address, soft_node *value, hbs_node *out, unsigned start, unsigned steps) {
+HBS_INLINE void soft_advance(soft_adrs *address, soft_node *value, hbs_node *out, unsigned start,
+                             unsigned steps) {
   const uint64_t last_lane = address->lanes[3];
   for (uint32_t hash = start; hash != start + steps; hash++) {
     /* The field's one byte is bits 24 to 31 of its word: four even bits and four odd ones. */

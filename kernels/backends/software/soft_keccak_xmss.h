@@ -18,7 +18,8 @@ HBS_OUTLINE void soft_prf(soft_node *out, const soft_adrs *address, uint32_t key
 }
 
 /* F or H of `count` nodes with their masks, into the first of them. */
-HBS_INLINE void soft_masked_hash(unsigned domain, const soft_adrs *address, soft_node *nodes, unsigned count) {
+HBS_INLINE void soft_masked_hash(unsigned domain, const soft_adrs *address, soft_node *nodes,
+                                 unsigned count) {
   soft_node key_or_mask;
   for (unsigned node = 0; node < count; node++) {
     soft_prf(&key_or_mask, address, node + 1);
