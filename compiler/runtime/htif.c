@@ -7,7 +7,7 @@
 /* Only the C library and start-up code call these, which link-time optimisation cannot see. */
 #define KEPT __attribute__((used, externally_visible))
 
-KEPT __attribute__((section(".htif"))) volatile uint64_t tohost, fromhost;
+extern volatile uint64_t tohost, fromhost;
 
 enum { SYS_WRITE = 64 };
 

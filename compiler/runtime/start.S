@@ -44,3 +44,11 @@ hbs_fatal_trap:
   addi a0, a0, 128
   call _exit
   .size hbs_fatal_trap, . - hbs_fatal_trap
+
+/* In this order, and alone in their section, so that they are found in a stripped file too. */
+  .section .htif, "aw"
+  .globl tohost, fromhost
+tohost: .dword 0
+  .size tohost, 8
+fromhost: .dword 0
+  .size fromhost, 8

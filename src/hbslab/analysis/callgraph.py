@@ -130,6 +130,6 @@ def call_graph(
         ax.text(x, y + 0.14, style.plain(title), ha="center", va="center", fontsize=6.5, weight="bold")
         ax.text(x, y + 0.05, _label(function, cycles, name in recursive), ha="center", va="top", fontsize=6.5)
 
-    note = f"Shares of {cycles:,} cycles, in {len(shown)} of {len(functions)} functions. Numbers on arrows are calls."
+    note = f"Shares of {cycles:,} cycles; {len(shown)} of {len(functions)} functions. Arrows show calls."
     ax.text(0, bottom + 0.06, note, ha="center", va="bottom", fontsize=6.5)
     return figure

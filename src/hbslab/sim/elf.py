@@ -48,6 +48,8 @@ class Elf:
     """Sorted and disjoint. Without symbols they are the targets of calls, named by address."""
     architecture: str
     """What the compiler was told, such as rv32i2p1_m2p0_c2p0. Empty if the file does not say."""
+    code: tuple[Segment, ...]
+    """The executable sections."""
     code_bytes: int
     """Code and constants."""
     static_ram_bytes: int
@@ -62,6 +64,16 @@ class Elf:
         index = bisect_right(self._starts, address) - 1
         found = self.functions[index] if index >= 0 else None
         return found if found and address < found.start + found.size else None
+
+    def words(self) -> Iterator[tuple[int, int]]:
+        """Each address and instruction word in the functions. Data between instructions looks like more."""
+        for segment in self.code:
+            for function in self.functions:
+                offset = function.start - segment.address
+                if 0 <= offset < len(segment.data):
+                    yield from _words(
+                        Segment(function.start, segment.data[offset : offset + function.size], True)
+                    )
 
     def function_name(self, address: int) -> str:
         return function.name if (function := self.function_at(address)) else UNKNOWN_FUNCTION
@@ -201,6 +213,7 @@ def _parse(path: Path, file: ELFFile) -> Elf:
             addresses["tohost"] = section["sh_addr"]
             addresses["fromhost"] = section["sh_addr"] + (64 if section["sh_size"] > 64 else 8)
     code = [Segment(s["sh_addr"], s.data(), True) for s in sections if s["sh_flags"] & SH_FLAGS.SHF_EXECINSTR]
+    code = code or [each for each in segments if each.executable]
     writable = {each.name: each["sh_size"] for each in sections if each["sh_flags"] & SH_FLAGS.SHF_WRITE}
     io_bytes = writable.pop(".hbs_io", 0)
     return Elf(
@@ -209,9 +222,8 @@ def _parse(path: Path, file: ELFFile) -> Elf:
         segments=segments,
         symbols=addresses,
         symbol_sizes={symbol.name: symbol["st_size"] for symbol in symbols},
-        functions=_functions(
-            symbols, code or [each for each in segments if each.executable], file["e_entry"]
-        ),
+        functions=_functions(symbols, code, file["e_entry"]),
+        code=tuple(code),
         architecture=_architecture(file),
         code_bytes=sum(each["sh_size"] for each in sections if not each["sh_flags"] & SH_FLAGS.SHF_WRITE),
         static_ram_bytes=sum(size for name, size in writable.items() if name not in (".htif", ".tbss")),

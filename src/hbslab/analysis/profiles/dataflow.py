@@ -78,7 +78,7 @@ class Code:
             yield block
 
     def is_live(self, register: int, address: int) -> bool:
-        """Whether code from `address` on may read the register before writing it, by the calling convention."""
+        """Whether code from `address` on may read the register before it writes it. Calls keep the ABI."""
         pending, seen = [address], set()
         while pending:
             address = pending.pop()

@@ -13,7 +13,7 @@ def _title(profile: Profile) -> str:
 
 
 def callgrind(profile: Profile) -> str:
-    """Cycles by address and source line. A call stands at its caller's first address, since call sites are merged."""
+    """Cycles by address and source line. Call sites are merged into the caller's first address."""
     execution = profile.execution
     places = source_lines(profile.job.elf, [cost.pc for cost in execution.costs])
     by_function: defaultdict[str, list[InstructionCost]] = defaultdict(list)

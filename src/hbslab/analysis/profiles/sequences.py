@@ -1,8 +1,8 @@
 """Finds the arithmetic that one new instruction could replace.
 
 Compilers interleave independent work, so the instructions of one formula are seldom neighbours. This follows
-the data instead: within each basic block it looks for groups with one result, at most two register inputs, and
-no intermediate value that anything else uses. That is what fits an R-type instruction.
+the data instead: within each basic block it looks for groups with one result, at most two register inputs,
+and no intermediate value that anything else uses. That is what fits an R-type instruction.
 """
 
 from collections import defaultdict
@@ -26,7 +26,7 @@ class Sequence:
     places: int
     executions: int
     saving: int
-    """Cycles, if each execution became one single-cycle instruction. It ignores changes in register pressure."""
+    """Cycles, if each execution became one single-cycle instruction and nothing else changed."""
     mnemonics: tuple[str, ...]
     function: str
     address: int
@@ -154,7 +154,7 @@ def hot_sequences(profile: Profile) -> list[Sequence]:
 
 
 def hot_blocks(profile: Profile) -> list[HotBlock]:
-    """Basic blocks, the most cycles first: the candidates for an instruction with state or memory operands."""
+    """Basic blocks, the most cycles first: candidates for an instruction with state or memory operands."""
     blocks = [
         HotBlock(
             block[0][1].function,

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from hbslab.analysis.profiles import exports
 from hbslab.analysis.profiles.difference import read_result
-from hbslab.cli import options
+from hbslab.cli import options, waveform
 from hbslab.cli.inputs import Inputs, with_inputs
 from hbslab.cli.output import print_json
 from hbslab.cli.profile_views import Views
@@ -71,6 +71,8 @@ def command(
     call_graph: Annotated[Path | None, _file("Write the call graph: .svg, .pdf or .png.")] = None,
     callgrind: Annotated[Path | None, _file("Write the profile for KCachegrind.")] = None,
     speedscope: Annotated[Path | None, _file("Write the profile for speedscope.")] = None,
+    waveform_file: waveform.File = None,
+    cycles: waveform.Cycles = None,
     no_cache: options.NoCache = False,
     as_json: options.Json = False,
     rows: options.Rows = DEFAULT_ROWS,
@@ -95,11 +97,16 @@ def command(
             program.request(files, spec, params, extensions), simulator, use_cache=not no_cache
         )
 
+    wanted = waveform.waveform_of(waveform_file, cycles, simulator)
     before = None
     if against:
         saved = against.lower().endswith(".json") or Path(against).is_file()
         before = read_result(Path(against)) if saved else measure(against).result
     profile = measure(variant)
+    if wanted:
+        from hbslab.sim.rtl import write_waveform
+
+        write_waveform(profile.job, wanted)
     views = Views.of(profile, histogram=histogram, annotate=annotate, sequences=sequences, before=before)
     for path, write in writers:
         if path:

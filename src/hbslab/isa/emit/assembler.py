@@ -12,18 +12,14 @@ def _macro(instruction: Instruction) -> list[str]:
     for operand in instruction.operands:
         name = operand.name
         if name in REGISTER_OPERANDS:
-            lines += [
-                f"  .ifndef .Lhbs_\\{name}",
-                f'  .error "{instruction.mnemonic}: \\{name} is no register"',
-            ]
             terms.append(f"(.Lhbs_\\{name} << {operand.low})")
         else:
             lines.append(f"  .if (\\{name}) < {operand.minimum} || (\\{name}) > {operand.maximum}")
             lines.append(
                 f'  .error "{instruction.mnemonic}: {name} must be {operand.minimum} to {operand.maximum}"'
             )
+            lines.append("  .endif")
             terms.append(f"((\\{name}) << {operand.low})")
-        lines.append("  .endif")
     return [*lines, f"  .insn 4, {' | '.join(terms)}", ".endm", ""]
 
 
