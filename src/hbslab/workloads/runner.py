@@ -30,8 +30,8 @@ _DATA_FOLDERS = ("isa", "compiler", "kernels", "spike-ext", "rtl")
 _PYTHON_FOLDERS = ("isa", "build", "sim", "tools", "reference", "workloads")
 _CHECKING_CODE = ("plans", "prepared.py", "measurement.py", "operations.py", "derived.py", "result.py")
 
-# Between these, Spike can tell in seconds how long the RTL will take.
-_WORTH_AN_ESTIMATE = range(5_000_000, 2_000_000_000)
+# Below this, the RTL's runner can ask Spike in seconds how long a run is, which beats our rough guess.
+_QUICK_ON_SPIKE = 1_000_000_000
 
 
 def prepare(request: Request) -> "Prepared":
@@ -98,9 +98,8 @@ def _simulate(prepared: "Prepared") -> Result:
     from hbslab.sim.run import simulate
 
     job = prepared.job
-    if prepared.simulator == "rtl" and job.expected_cycles in _WORTH_AN_ESTIMATE:
-        model = run(replace(prepared.request, simulator="spike"))
-        job = replace(job, expected_cycles=model.cycles + model.background_cycles)
+    if prepared.simulator == "rtl" and (job.expected_cycles or 0) < _QUICK_ON_SPIKE:
+        job = replace(job, expected_cycles=None)
     return prepared.check(simulate(job, prepared.simulator))
 
 

@@ -23,7 +23,7 @@ def command(
 ) -> None:
     """Run a workload on a variant, check its output against the reference, and show where the cycles go."""
     request = inputs.request(workload, variant, params, simulator, extensions)
-    if wanted := waveform.waveform_of(waveform_file, cycles, simulator.strip().lower()):
+    if wanted := waveform.waveform_of(waveform_file, cycles, simulator):
         from hbslab.sim.rtl import write_waveform
 
         write_waveform(runner.prepare(request).job, wanted)
