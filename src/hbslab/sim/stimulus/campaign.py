@@ -75,8 +75,8 @@ def check_interrupts(job: Job, seed: int) -> int:
             f"{int.from_bytes(data[offset : offset + 4], 'little'):#010x}" for data in (expected, found)
         ]
         raise CheckError(
-            f"timer interrupts change the result on the RTL: the word at {SCRATCH + offset:#x} is {values[0]} "
-            f"without them and {values[1]} with them"
+            f"timer interrupts change the result on the RTL: the word at {SCRATCH + offset:#x} is "
+            f"{values[0]} without them and {values[1]} with them"
         )
     return interrupts
 
@@ -87,7 +87,7 @@ def check_request(instructions: int, seed: int) -> None:
 
 
 def run_random(variant: Variant, instructions: int, seed: int = 1, *, options: str = "") -> RandomRun:
-    """Programs take the seeds from `seed` on. `options` are those that name the variant on the command line."""
+    """Programs take the seeds from `seed` on. `options` name the variant on a command line."""
     check_request(instructions, seed)
     rtl.announce_cycles(instructions * _USUAL_CYCLES)
     rtl.rtl_command(variant)

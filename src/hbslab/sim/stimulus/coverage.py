@@ -1,4 +1,4 @@
-"""Which instructions and hazards a random run really executed, counted from the trace that both sides gave."""
+"""Which instructions and hazards a random run really executed, counted from its trace."""
 
 from collections import Counter
 from dataclasses import dataclass

@@ -59,6 +59,18 @@ def jump_register(code: Assembly, fill: Fill) -> None:
     _shadow(code, fill, target)
 
 
+def trap_return(code: Assembly, fill: Fill) -> None:
+    """Left out under interrupts, which would overwrite its target."""
+    if not code.timed:
+        return
+    target = code.new_label()
+    code.emit(f"csrw mepc, x{code.holding(target)}")
+    for _ in range(code.rng.randrange(3)):
+        code.emit(code.rng.choice(("add x0, x0, x0", "mulh x0, x0, x0", "c.nop")))
+    code.emit("mret")
+    _shadow(code, fill, target)
+
+
 def loop(code: Assembly, fill: Fill) -> None:
     counter, start = code.constant(code.rng.randint(1, 3)), code.new_label()
     code.settle()

@@ -35,11 +35,11 @@ _STANDARD = {
     standard.multiply_high: 3,
     standard.divide: 3,
     standard.csr: 4,
-    standard.fence: 1,
+    standard.fence: 1.5,
     standard.trap: 1,
     custom.unassigned: 0.3,
 }
-_FLOW = {flow.branch: 10, flow.jump: 3, flow.jump_register: 4, flow.loop: 1}
+_FLOW = {flow.branch: 10, flow.jump: 3, flow.jump_register: 4, flow.loop: 1, flow.trap_return: 0.5}
 _CUSTOM_WEIGHT, _TRAPPING_WEIGHT, _DEVICE_SHARE = 40, 2.5, 0.35
 
 

@@ -7,8 +7,10 @@ from hbslab.sim.stimulus.assembly import ANY, COMPRESSED, Assembly, random_word
 
 _WIDTHS = {"lb": 1, "lbu": 1, "lh": 2, "lhu": 2, "lw": 4, "sb": 1, "sh": 2, "sw": 4}
 _CSR_OPERATIONS = ("csrrw", "csrrs", "csrrc")
-_STATUS_CSRS = ("mepc", "mcause", "mcycle", "mcycleh", "minstret")
+_WRITTEN_CSRS = ("mepc", "mcause", "mtval", "mstatus", "mie", "mcycle", "mcycleh", "minstret", "mcountinhibit")
+_READ_CSRS = (*_WRITTEN_CSRS, "mcycle", "mcycle", "minstret", "minstreth", "cycle", "instret", "misa", "mtvec", "mip")
 _ABSENT_CSR = 0x8FF
+_COMPRESSED_BREAKPOINT = 0x9002
 
 
 @cache
@@ -85,14 +87,14 @@ def store(code: Assembly) -> None:
 
 def csr(code: Assembly) -> None:
     rd, operation = code.destination(), code.rng.choice(_CSR_OPERATIONS)
-    form = code.rng.random()
-    if form < 0.5 and code.timed:
-        code.emit(f"csrr x{rd}, {code.rng.choice(_STATUS_CSRS)}", rd=rd)
-    elif form < 0.75:
-        code.emit(f"{operation}i x{rd}, mscratch, {code.rng.randrange(32)}", rd=rd)
+    name = code.rng.choice(_WRITTEN_CSRS) if code.timed and code.rng.random() < 0.4 else "mscratch"
+    if code.timed and code.rng.random() < 0.4:
+        code.emit(f"csrr x{rd}, {code.rng.choice(_READ_CSRS)}", rd=rd)
+    elif code.rng.random() < 0.3:
+        code.emit(f"{operation}i x{rd}, {name}, {code.rng.randrange(32)}", rd=rd)
     else:
         source = code.source()
-        code.emit(f"{operation} x{rd}, mscratch, x{source}", reads=[source], rd=rd)
+        code.emit(f"{operation} x{rd}, {name}, x{source}", reads=[source], rd=rd)
 
 
 def fence(code: Assembly) -> None:
@@ -110,9 +112,12 @@ def trap(code: Assembly) -> None:
     if form == 0:
         code.emit(code.rng.choice(("ecall", "ebreak")))
     elif form == 1:
-        code.emit(code.rng.choice(("c.ebreak; c.nop", ".insn 2, 0; c.nop")), reads=[2])
+        word = code.rng.choice((0, _COMPRESSED_BREAKPOINT, code.rng.getrandbits(14) << 2 | code.rng.randrange(3)))
+        if word == _COMPRESSED_BREAKPOINT or not decode_core(word):
+            code.settle()
+            code.emit(f".insn 2, {word:#x}; c.nop")
     elif form == 2:
-        code.emit(f"csrr x{code.destination()}, {_ABSENT_CSR}")
+        code.emit(f"csrrw x{code.destination()}, {code.rng.choice((_ABSENT_CSR, 'cycle'))}, x0")
     else:
         # Arithmetic with a random function code, and opcodes of extensions that the core lacks.
         word = code.rng.getrandbits(25) << 7 | code.rng.choice((0x33, 0x33, 0x07, 0x27, 0x2F, 0x3B, 0x53))
