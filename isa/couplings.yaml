@@ -94,6 +94,26 @@ variants:
             Bit 2 says that more input follows, so that the command only absorbs whole words
         - {name: status, offset: 0x10, summary: "Read: 1 while a command runs. Any other access waits for its end"}
         - {name: buffer, offset: 0x1000, summary: "1,024 words to read and write"}
+      exercises:
+        # One hash, polled for.
+        - let: {bytes: [0, 200], words: [0, 50]}
+          steps:
+            - {write: function}
+            - {write: buffer, repeat: "ceil(bytes, 4)", stride: 4}
+            - {write: input, value: "bytes << 16"}
+            - {write: output, value: "words << 18"}
+            - {write: control, value: 1}
+            - {read: status, timed: true}
+            - {poll: status, mask: 1, until: 0}
+            - {read: buffer, repeat: words, stride: 4}
+        # Any two commands, on spans that may wrap round, with accesses that wait for them.
+        - let: {bytes: [0, 200], words: [0, 50], source: [1000, 1040], target: [1010, 1030], a: [0, 7], b: [0, 7]}
+          steps:
+            - {write: input, value: "bytes << 16 | source % 1024 << 2"}
+            - {write: output, value: "words << 18 | target % 1024 << 2"}
+            - {write: control, value: a}
+            - {write: control, value: b}
+            - {read: buffer, repeat: 8, stride: 4}
     behaviour: {header: ../spike-ext/couplings/sram_device.h, class: "hbs::SramDevice<hbs::KeccakPrimitive>"}
     rtl:
       module: hbs_sram_device
@@ -129,6 +149,22 @@ variants:
         - {name: end1, offset: 0x14, summary: "Write the last byte, and end the input"}
         - {name: end2, offset: 0x18, summary: "Write the last two bytes, and end the input"}
         - {name: end3, offset: 0x1c, summary: "Write the last three bytes, and end the input"}
+      exercises:
+        # One hash. Whichever end comes first counts, and the others are dropped.
+        - let: {words: [0, 90], outputs: [0, 50], tail: [0, 3]}
+          steps:
+            - {write: start}
+            - {write: input, repeat: words}
+            - {write: end3, repeat: "tail == 3"}
+            - {write: end2, repeat: "tail == 2"}
+            - {write: end1, repeat: "tail == 1"}
+            - {write: end0}
+            - {read: output, repeat: outputs}
+        # A hash that is abandoned, or taken up by the next exercise.
+        - let: {words: [0, 50]}
+          steps: [{write: start}, {write: input, repeat: words}, {read: input}]
+        - let: {words: [0, 4], outputs: [1, 8]}
+          steps: [{write: input, repeat: words}, {write: end2}, {read: output, repeat: outputs}]
     behaviour: {header: ../spike-ext/couplings/fifo_device.h, class: "hbs::FifoDevice<hbs::KeccakPrimitive>"}
     rtl:
       module: hbs_fifo_device

@@ -46,20 +46,43 @@ HBS_INLINE void hbs_burst_out(uint8_t *out, volatile uint32_t *from, hbs_stride 
 
 #define HBS_BURST_WORDS 16
 
+/* Jumps into a run of seven pairs, so that its last `pairs` are moved. */
+#define HBS_LAST_PAIRS(pairs, move) \
+  switch (pairs) {                  \
+    case 7:                         \
+      move(-14);                    \
+      __attribute__((fallthrough)); \
+    case 6:                         \
+      move(-12);                    \
+      __attribute__((fallthrough)); \
+    case 5:                         \
+      move(-10);                    \
+      __attribute__((fallthrough)); \
+    case 4:                         \
+      move(-8);                     \
+      __attribute__((fallthrough)); \
+    case 3:                         \
+      move(-6);                     \
+      __attribute__((fallthrough)); \
+    case 2:                         \
+      move(-4);                     \
+      __attribute__((fallthrough)); \
+    case 1:                         \
+      move(-2);                     \
+  }
+
 /* Writes the whole words of `bytes`. */
 HBS_INLINE void hbs_words_in(volatile uint32_t *to, hbs_stride stride, const uint8_t *in, size_t bytes) {
   for (const uint8_t *end = in + (bytes & -(4 * HBS_BURST_WORDS)); in != end; in += 4 * HBS_BURST_WORDS) {
     hbs_burst_in(to, stride, in, HBS_BURST_WORDS);
     to += stride * HBS_BURST_WORDS;
   }
-  if (bytes & (4 * HBS_BURST_WORDS - 4)) {
-    HBS_UNROLL for (unsigned count = HBS_BURST_WORDS / 2; count > 0; count /= 2) {
-      if (!(bytes & 4 * count)) continue;
-      hbs_burst_in(to, stride, in, count);
-      to += stride * count;
-      in += 4 * count;
-    }
-  }
+  const unsigned pairs = bytes / 8 % (HBS_BURST_WORDS / 2);
+  in += 8 * pairs;
+  to += stride * 2 * pairs;
+#define HBS_PAIR_IN(at) hbs_burst_in(to + (int)stride * (at), stride, in + 4 * (at), 2)
+  HBS_LAST_PAIRS(pairs, HBS_PAIR_IN)
+  if (__builtin_expect(bytes & 4, 0)) hbs_burst_in(to, stride, in, 1);
 }
 
 /* Reads `bytes` bytes, the last of them from a whole word. */
@@ -68,15 +91,17 @@ HBS_INLINE void hbs_bytes_out(uint8_t *out, volatile uint32_t *from, hbs_stride 
     hbs_burst_out(out, from, stride, HBS_BURST_WORDS);
     from += stride * HBS_BURST_WORDS;
   }
-  HBS_UNROLL for (unsigned count = HBS_BURST_WORDS / 2; count > 0; count /= 2) {
-    if (!(bytes & 4 * count)) continue;
-    hbs_burst_out(out, from, stride, count);
-    from += stride * count;
-    out += 4 * count;
-  }
-  if (__builtin_expect(bytes % 4, 0)) {
-    uint32_t word = *from;
-    for (unsigned i = 0; i < bytes % 4; i++, word >>= 8) out[i] = (uint8_t)word;
+  const unsigned pairs = bytes / 8 % (HBS_BURST_WORDS / 2);
+  out += 8 * pairs;
+  from += stride * 2 * pairs;
+#define HBS_PAIR_OUT(at) hbs_burst_out(out + 4 * (at), from + (int)stride * (at), stride, 2)
+  HBS_LAST_PAIRS(pairs, HBS_PAIR_OUT)
+  if (__builtin_expect(bytes % 8, 0)) {
+    uint32_t word = 0;
+    for (unsigned i = 0; i < bytes % 8; i++, word >>= 8) {
+      if (i % 4 == 0) word = from[stride * i / 4];
+      out[i] = (uint8_t)word;
+    }
   }
 }
 

@@ -35,6 +35,12 @@ HBS_INLINE void hbs_stream_clear_up_to(hbs_stream *stream, unsigned end) {
 
 /* `index` is at most `valid`. */
 HBS_INLINE void hbs_stream_xor(hbs_stream *stream, unsigned index, uint32_t word) {
+  if (HBS_TIGHT_FILE_WORDS == 0) {
+    /* With no variable index, the compiler breaks the stream up into registers early enough. */
+    stream->held.words[0] ^= index == 0 ? word : 0;
+    stream->held.words[1] ^= index == 0 ? 0 : word;
+    return;
+  }
   if (index < stream->valid) {
     word ^= hbs_tight_word(&stream->held, index);
   } else {
@@ -63,11 +69,11 @@ HBS_INLINE void hbs_stream_end(hbs_stream *stream) {
   hbs_stream_permute(stream, HBS_HASH_ROUNDS);
 }
 
-/* A node is shorter than Keccak's rate. */
 HBS_INLINE uint32_t hbs_stream_get(hbs_stream *stream) {
-  if (HBS_HASH_IS_ASCON && stream->at == HBS_TIGHT_RATE_WORDS)
-    hbs_stream_permute(stream, HBS_HASH_BLOCK_ROUNDS);
-  return hbs_tight_word(&stream->held, stream->at++);
+  /* A node is shorter than Keccak's rate. */
+  if (HBS_HASH_IS_KECCAK) return hbs_tight_word(&stream->held, stream->at++);
+  if (stream->at == HBS_TIGHT_RATE_WORDS) hbs_stream_permute(stream, HBS_HASH_BLOCK_ROUNDS);
+  return stream->at++ == 0 ? stream->held.words[0] : stream->held.words[1];
 }
 
 #endif

@@ -4,8 +4,8 @@
  * unrolled, so each word's place in the sponge is known when compiling, and a chain's value never leaves the
  * registers.
  *
- * With HBS_STREAM_FORKS, copying a stream copies the hash so far. A prefix that several inputs share is then
- * hashed once; otherwise it is sent each time. */
+ * With HBS_STREAM_FORKS, hbs_stream_resume goes on from a copy of a stream. A prefix that several inputs
+ * share is then hashed once; otherwise it is sent each time. */
 #ifndef HBS_COUPLINGS_TUNED_STREAM_H
 #define HBS_COUPLINGS_TUNED_STREAM_H
 
@@ -102,11 +102,11 @@ HBS_INLINE void hbs_chain_prefix_make(hbs_chain_prefix *prefix, const hbs_ctx *c
 
 /* `position` is the hash field as it lies in memory. */
 HBS_INLINE void hbs_stream_open_step(hbs_stream *stream, const hbs_chain_prefix *prefix, uint32_t position) {
-  if (HBS_STREAM_FORKS) {
-    *stream = prefix->hashed;
-  } else {
-    hbs_stream_open_addressed(stream, &prefix->pub_seed, &prefix->adrs, HBS_ADRS_HASH);
-  }
+#if HBS_STREAM_FORKS
+  hbs_stream_resume(stream, &prefix->hashed, HBS_SEEDED_WORDS + HBS_ADRS_HASH);
+#else
+  hbs_stream_open_addressed(stream, &prefix->pub_seed, &prefix->adrs, HBS_ADRS_HASH);
+#endif
   hbs_stream_put(stream, position);
 }
 
