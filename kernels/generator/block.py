@@ -99,7 +99,7 @@ class Block:
         due = dict.fromkeys(pool, math.inf)
         for time, each in enumerate(self._instructions):
             last_use |= dict.fromkeys(each.sources, time)
-            if each.result in outputs:
+            if each.result is not None and each.result in outputs:
                 due[outputs[each.result]] = time
         last_use |= dict.fromkeys(outputs, math.inf)
 

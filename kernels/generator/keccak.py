@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from .block import Block, OutOfRegistersError, Value, interleave, macro
 
-# Without an and-not instruction these lanes are kept inverted, which leaves chi one NOT a row in place of five
-# (Bertoni et al., "Keccak implementation overview", section 2.2). interleaved.h has the same list.
+# Lane complementing: without an and-not instruction these lanes are kept inverted, which leaves chi one NOT
+# a row in place of five. interleaved.h has the same list.
 INVERTED_LANES = (1, 2, 8, 12, 17, 20)
 
 # keccak.S keeps the state's address in a0, and uses t0 and t1 between rounds.
