@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from hbslab.build.disassembly import disassemble
 from hbslab.errors import CheckError
 from hbslab.isa import Variant
-from hbslab.isa.core import decode_core, instruction_bytes
 from hbslab.isa.platform import REGISTER_NAMES
 from hbslab.sim.elf import read_elf
 from hbslab.sim.job import Job
 from hbslab.sim.trace import Event, Records, starts
-from hbslab.tools.compilers import riscv_tool
-from hbslab.tools.process import run_tool
 
 HISTORY = 10
 _MAX_DIFFERENCES = 6
@@ -91,17 +89,10 @@ def steps_of(records: Records) -> list[Step]:
     return steps
 
 
-def disassemble(job: Job, pc: int, word: int) -> str:
-    if custom := job.variant.decode(word):
-        return custom.disassemble(word)
-    if standard := decode_core(word, zbb=job.variant.has_zbb):
-        span = [f"--start-address={pc}", f"--stop-address={pc + instruction_bytes(word)}"]
-        listing = run_tool([riscv_tool("objdump"), "-d", *span, job.elf.absolute()], check=False).stdout
-        _, encoding, *text = [*listing.rstrip().rpartition("\n")[2].split("\t"), ""]
-        if encoding.strip() == f"{word:0{2 * instruction_bytes(word)}x}" and not text[0].startswith("."):
-            return " ".join(text).partition("#")[0].strip()
-        return f"{standard.mnemonic} ({word:#x})"
-    return f"illegal ({word:#x})"
+def _texts(job: Job, steps: Sequence[Step]) -> list[str]:
+    """Each step's address and disassembly. Code that the program wrote itself is shown as a word."""
+    listing = disassemble(job.elf, job.variant)
+    return [f"{step.pc:#010x}  {listing.get(step.pc, hex(step.word))}" for step in steps]
 
 
 def _state_word(variant: Variant, index: int) -> str:
@@ -134,8 +125,7 @@ def _effects(variant: Variant, step: Step) -> dict[str, str]:
 
 def _differences(job: Job, spike: Step, rtl: Step) -> list[Difference]:
     if (spike.pc, spike.word) != (rtl.pc, rtl.word):
-        texts = [f"{step.pc:#010x}  {disassemble(job, step.pc, step.word)}" for step in (spike, rtl)]
-        return [Difference("the instruction", *texts)]
+        return [Difference("the instruction", *_texts(job, [spike, rtl]))]
     ours, theirs = _effects(job.variant, spike), _effects(job.variant, rtl)
     differences = []
     for what in {**ours, **theirs}:
@@ -147,16 +137,15 @@ def _differences(job: Job, spike: Step, rtl: Step) -> list[Difference]:
 
 def mismatch_at(job: Job, number: int, steps: Sequence[Step], differences: Sequence[Difference]) -> Mismatch:
     """The last of `steps` is the one to blame, and is instruction `number` of the run."""
-    *before, step = steps[-HISTORY - 1 :] or [Step(read_elf(job.elf).entry, 0, 0, ())]
-    history = [
-        f"{each.cycle:>10,}  {each.pc:#010x}  {disassemble(job, each.pc, each.word)}" for each in before
-    ]
+    shown = steps[-HISTORY - 1 :] or [Step(read_elf(job.elf).entry, 0, 0, ())]
+    step, (*before, text) = shown[-1], _texts(job, shown)
+    history = [f"{each.cycle:>10,}  {line}" for each, line in zip(shown, before, strict=False)]
     return Mismatch(
         number=number,
         pc=step.pc,
         cycle=step.cycle,
         function=read_elf(job.elf).function_name(step.pc),
-        disassembly=disassemble(job, step.pc, step.word),
+        disassembly=text.partition("  ")[2],
         differences=tuple(differences),
         history=tuple(history),
     )
@@ -168,7 +157,7 @@ def first_mismatch(job: Job, agreed: int, before: list[Step], spike: Records, rt
     for ours, theirs in zip(steps_of(spike), steps_of(rtl), strict=True):
         if steps and ours.cycle != theirs.cycle and ours.pc == theirs.pc:
             costs = [str(step.cycle - steps[-1].cycle) for step in (ours, theirs)]
-            what = f"cycles until the next instruction starts ({disassemble(job, ours.pc, ours.word)})"
+            what = f"cycles until the next instruction starts ({_texts(job, [ours])[0]})"
             return mismatch_at(job, agreed, steps, [Difference(what, *costs)])
         steps.append(ours)
         agreed += 1

@@ -14,14 +14,16 @@ from hbslab.cli import options
 from hbslab.cli import waveform as waveform_options
 from hbslab.cli.inputs import Inputs, with_inputs
 from hbslab.cli.output import print_fields, print_json, print_table
-from hbslab.errors import InputError
+from hbslab.cli.program_options import ProgramOptions, with_program_options
+from hbslab.errors import InputError, ProgramError
 from hbslab.isa import Variant, resolve_variant
 from hbslab.sim.lockstep import Agreement
 from hbslab.sim.rtl import Waveform, write_waveform
 from hbslab.sim.stimulus import campaign
 from hbslab.workloads import runner
-from hbslab.workloads.crosscheck import crosscheck_workload
+from hbslab.workloads.crosscheck import crosscheck_job, crosscheck_workload
 from hbslab.workloads.request import Request
+from hbslab.workloads.user_program import UserProgram, prepare_program
 
 _SCHEMA = 1
 _MISSED_SHOWN = 4
@@ -44,17 +46,20 @@ def _words(values: dict[str, object]) -> list[str]:
     for name, value in values.items():
         for each in value if isinstance(value, list) else [value]:
             if each is not None and each is not False:
-                words += [f"--{name.replace('_', '-')}", *([] if each is True else [str(each)])]
+                option, text = f"--{name.replace('_', '-')}", str(each)
+                words += (
+                    [option] if each is True else [f"{option}={text}"] if text[:1] == "-" else [option, text]
+                )
     return words
 
 
-def _given(inputs: Inputs) -> dict[str, object]:
-    return {f.name: getattr(inputs, f.name) for f in fields(inputs) if getattr(inputs, f.name) != f.default}
+def _given(group: Inputs | ProgramOptions) -> dict[str, object]:
+    return {f.name: getattr(group, f.name) for f in fields(group) if getattr(group, f.name) != f.default}
 
 
 def _refuse(unwanted: Sequence[str], what: str) -> None:
     if unwanted:
-        raise InputError(f"{unwanted[0]} does not apply to {what}; leave it out")
+        raise InputError(f"{unwanted[0].partition('=')[0]} does not apply to {what}; leave it out")
 
 
 def _show_agreement(subject: dict[str, object], agreement: Agreement, as_json: bool) -> None:
@@ -103,6 +108,17 @@ def _check_workload(request: Request, command: str, waveform: Waveform | None, a
     _show_agreement(subject, checked.agreement, as_json)
 
 
+def _check_program(request: UserProgram, command: str, waveform: Waveform | None, as_json: bool) -> None:
+    job = prepare_program(request).job
+    if waveform:
+        write_waveform(job, waveform)
+    agreement = crosscheck_job(job, command=command)
+    files = " ".join(path.name for path in request.files)
+    _show_agreement({"program": files, "variant": job.variant.label}, agreement, as_json)
+    if agreement.rtl.exit_code != 0:
+        raise ProgramError(f"the program ended with the status {agreement.rtl.exit_code} on both")
+
+
 def _random_seed(text: str | None) -> int:
     try:
         return 1 if text is None else int(text, 16 if "x" in text.lower() else 10)
@@ -145,8 +161,10 @@ def _check_random(
 
 
 @with_inputs
+@with_program_options
 def command(
     variant: options.Variant,
+    program: ProgramOptions,
     inputs: Inputs,
     target: Target = None,
     random: Random = None,
@@ -164,12 +182,14 @@ def command(
     check_buildable(design)
     waveform = waveform_options.waveform_of(waveform_file, cycles)
     naming = _words({"variant": design.label, "extension": extensions})
-    workload_options = {"params": params, **_given(inputs)}
-    if random is not None:
-        _refuse(_words(workload_options | {"seed": None}), "random programs")
-        _check_random(design, random, _random_seed(inputs.seed), shlex.join(naming), waveform, as_json)
-    elif target:
-        line = shlex.join(["hbslab", "crosscheck", *target, *naming, *_words(workload_options)])
-        _check_workload(
-            inputs.request(target[0], variant, params, "rtl", extensions), line, waveform, as_json
-        )
+    for_workloads, for_programs = _given(inputs), _given(program)
+    given = _words({"params": params, **for_workloads, **for_programs})
+    line = shlex.join(["hbslab", "crosscheck", *(target or ()), *naming, *given])
+    if not target:
+        _refuse(_words({"params": params, **for_workloads, **for_programs, "seed": None}), "random programs")
+        _check_random(design, random or 0, _random_seed(inputs.seed), shlex.join(naming), waveform, as_json)
+    elif workload := program.workload_in(target):
+        _check_workload(inputs.request(workload, variant, params, "rtl", extensions), line, waveform, as_json)
+    else:
+        _refuse(_words(for_workloads), "your own program")
+        _check_program(program.request(target, variant, params, extensions), line, waveform, as_json)

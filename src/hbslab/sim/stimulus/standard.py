@@ -7,8 +7,29 @@ from hbslab.sim.stimulus.assembly import ANY, COMPRESSED, Assembly, random_word
 
 _WIDTHS = {"lb": 1, "lbu": 1, "lh": 2, "lhu": 2, "lw": 4, "sb": 1, "sh": 2, "sw": 4}
 _CSR_OPERATIONS = ("csrrw", "csrrs", "csrrc")
-_WRITTEN_CSRS = ("mepc", "mcause", "mtval", "mstatus", "mie", "mcycle", "mcycleh", "minstret", "mcountinhibit")
-_READ_CSRS = (*_WRITTEN_CSRS, "mcycle", "mcycle", "minstret", "minstreth", "cycle", "instret", "misa", "mtvec", "mip")
+_WRITTEN_CSRS = (
+    "mepc",
+    "mcause",
+    "mtval",
+    "mstatus",
+    "mie",
+    "mcycle",
+    "mcycleh",
+    "minstret",
+    "mcountinhibit",
+)
+_READ_CSRS = (
+    *_WRITTEN_CSRS,
+    "mcycle",
+    "mcycle",
+    "minstret",
+    "minstreth",
+    "cycle",
+    "instret",
+    "misa",
+    "mtvec",
+    "mip",
+)
 _ABSENT_CSR = 0x8FF
 _COMPRESSED_BREAKPOINT = 0x9002
 
@@ -112,7 +133,9 @@ def trap(code: Assembly) -> None:
     if form == 0:
         code.emit(code.rng.choice(("ecall", "ebreak")))
     elif form == 1:
-        word = code.rng.choice((0, _COMPRESSED_BREAKPOINT, code.rng.getrandbits(14) << 2 | code.rng.randrange(3)))
+        word = code.rng.choice(
+            (0, _COMPRESSED_BREAKPOINT, code.rng.getrandbits(14) << 2 | code.rng.randrange(3))
+        )
         if word == _COMPRESSED_BREAKPOINT or not decode_core(word):
             code.settle()
             code.emit(f".insn 2, {word:#x}; c.nop")

@@ -1,0 +1,52 @@
+"""Every named variant's RTL agrees with Spike, on random programs and on workloads."""
+
+import pytest
+
+from hbslab.build.lint import corner_points
+from hbslab.isa import load_catalog, resolve_variant
+from hbslab.sim.stimulus.campaign import run_random
+from hbslab.workloads.crosscheck import crosscheck_workload
+from hbslab.workloads.request import Request
+
+VARIANTS = load_catalog().variants
+# Each family's richest members stand for it.
+FAMILIES = [
+    ("base", "zbb"),
+    ("keccak-buf", "keccak-pad:rounds=2,mem=32", "keccak:rounds=3,mem=256"),
+    ("ascon", "ascon:rounds=2,mem=32"),
+    ("keccak-chain", "keccak-chain:rounds=3,units=3", "ascon-chain:mem=32"),
+    *((f"keccak-{coupling}", f"ascon-{coupling}") for coupling in ("tight", "sram", "fifo", "lsu")),
+]
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_agrees_with_spike(name):
+    """One test for each model, so that parallel workers do not wait for each other's builds."""
+    variant = VARIANTS[name]
+    run = run_random(variant, 20_000)
+    assert run.instructions >= 20_000 and run.interrupts > 100
+    assert run.coverage["custom instructions"].missed == []
+    if variant.device:
+        pairs = run.coverage["pairs back to back"].counts
+        assert pairs["alu, then device load"] and pairs["alu, then device store"]
+    for request in Request("hash", name, message_bytes=200, output_bytes=200), Request("xmss-chain", name):
+        checked = crosscheck_workload(request)
+        assert checked.result.simulator == "rtl"
+        assert checked.result.cycles == checked.agreement.spike.cycles > 0
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(
+    "spec", [spec for each in VARIANTS.values() for spec in list(corner_points(each))[1:]]
+)
+def test_agrees_at_the_ends_of_its_knobs(spec):
+    assert run_random(resolve_variant(spec), 200_000).coverage["custom instructions"].missed == []
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family[0])
+def test_ten_million_random_instructions(family):
+    runs = [run_random(resolve_variant(spec), 10_000_000 // len(family) + 1, seed=1000) for spec in family]
+    assert sum(run.instructions for run in runs) >= 10_000_000
+    for run in runs:
+        assert {name: tally.missed for name, tally in run.coverage.items() if tally.missed} == {}
