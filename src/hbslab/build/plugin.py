@@ -16,7 +16,8 @@ from hbslab.tools.process import run_tool
 from hbslab.tools.spike import find_spike
 
 PLUGIN_FILE = "libhbslab.so"
-_FLAGS = ("-std=c++20", "-O2", "-fPIC", "-fvisibility=hidden", "-fno-plt", "-Wall", "-Wextra")
+SHARED_FOLDERS = ("host", "include", "plugin")
+FLAGS = ("-std=c++20", "-O2", "-fPIC", "-fvisibility=hidden", "-fno-plt", "-Wall", "-Wextra")
 
 
 def _root() -> Path:
@@ -28,9 +29,9 @@ def _include_dirs() -> list[Path]:
 
 
 def _shared_key() -> str:
-    folders = [_root() / name for name in ("host", "include", "plugin")]
+    folders = [_root() / name for name in SHARED_FOLDERS]
     spike = find_spike()
-    return cache.key(folders, _FLAGS, spike.version, spike.program.stat().st_size, tool_version(host_cxx()))
+    return cache.key(folders, FLAGS, spike.version, spike.program.stat().st_size, tool_version(host_cxx()))
 
 
 def _shared_objects() -> tuple[list[Path], list[str]]:
@@ -42,7 +43,7 @@ def _shared_objects() -> tuple[list[Path], list[str]]:
         abi = f"-D_GLIBCXX_USE_CXX11_ABI={int(spike.uses_cxx11_abi())}"
         (draft / "flags").write_text(abi)
         includes = [*(f"-I{folder}" for folder in _include_dirs()), "-isystem", str(spike.include)]
-        command = [host_cxx(), *_FLAGS, abi, *includes, "-c"]
+        command = [host_cxx(), *FLAGS, abi, *includes, "-c"]
         with task("Compiling the Spike plug-in, once"), ThreadPoolExecutor(2) as pool:
             list(pool.map(lambda source: run_tool([*command, source], cwd=draft), sources))
 
@@ -82,7 +83,7 @@ def build_plugin(variant: Variant) -> Path:
         includes = [f"-I{folder}" for folder in (*own, *_include_dirs(), draft)]
         command = [
             host_cxx(),
-            *_FLAGS,
+            *FLAGS,
             *abi,
             *includes,
             "-shared",

@@ -2,12 +2,15 @@
 
 import sys
 
+from hbslab.isa.catalog import load_catalog
 from hbslab.isa.emit import platform_files
+from hbslab.isa.emit.reference import catalog_reference
 from hbslab.paths import data_root
 
 
 def generated_files() -> dict[str, str]:
     return {
+        "docs/instructions.md": catalog_reference(load_catalog()),
         "compiler/runtime/memory.ld": platform_files.linker_memory(),
         "spike-ext/include/hbs/platform.h": platform_files.platform_header(),
         "spike-ext/host/core_instructions.inc": platform_files.core_table(),
