@@ -1,0 +1,1 @@
+"""End-to-end latency: signing, transmission and verification. docs/latency.md derives the formulas."""

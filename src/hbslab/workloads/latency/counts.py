@@ -1,0 +1,81 @@
+"""How often each operation occurs in signing and verifying. The model gives each of them a cost."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from hbslab.workloads.latency.traversal import Preparation
+from hbslab.workloads.operations import XmssWork
+from hbslab.workloads.params import XmssParams
+
+# A count is a number, or an array with one for each index.
+Counts = dict[str, Any]
+
+SIGN, SIGN_PRECOMPUTED, VERIFY, PREPARE, PRECOMPUTE = PHASES = (
+    "sign",
+    "sign from the table",
+    "verify",
+    "prepare the path",
+    "fill the table",
+)
+STEP, PATH_NODE = "chain step", "path node"
+# A back end may skip an empty chain, or hide its bookkeeping behind a longer one.
+SHORT_CHAINS = ("chain of no steps, extra", "chain of one step, extra")
+
+
+def chain_name(params: XmssParams) -> str:
+    """The code around a chain is compiled for one w, so each w has its own cost."""
+    return f"chain, w = {params.w}"
+
+
+def message_hash(params: XmssParams, message_bytes: int) -> Counts:
+    words, leftover = divmod(message_bytes, 4)
+    return {
+        "call": 1,
+        "message permutation": XmssWork(params).message_hash(message_bytes, signer=False).permutations,
+        "message word": words,
+        "odd message word": words % 2,
+        "leftover message byte": leftover,
+        "any leftover bytes": int(leftover > 0),
+        "message under a word": int(words == 0),
+        "empty message": int(message_bytes == 0),
+    }
+
+
+def fixed(phase: str, params: XmssParams, message_bytes: int) -> Counts:
+    """What signing or verifying does whatever the digits. In verifying, a chain includes its L-tree node."""
+    counts = message_hash(params, message_bytes) | {PATH_NODE: params.h}
+    if phase == VERIFY:
+        return counts | {chain_name(params): params.d * params.chains}
+    copied = {"upper layer": params.d - 1, "upper layer's chain": (params.d - 1) * params.chains}
+    return counts | {chain_name(params): params.chains} | copied
+
+
+def chain_lengths(phase: str, params: XmssParams, digits: Sequence[int]) -> list[int]:
+    return [params.w - 1 - digit if phase == VERIFY else digit for digit in digits]
+
+
+def of_digests(phase: str, params: XmssParams, digests: Sequence[bytes]) -> Counts:
+    """What depends on the digests that the layers sign."""
+    if phase == SIGN_PRECOMPUTED:
+        return {}
+    lengths = chain_lengths(phase, params, [digit for digest in digests for digit in params.digits(digest)])
+    frequency = Counter(lengths)
+    return {STEP: sum(lengths)} | {name: frequency[length] for length, name in enumerate(SHORT_CHAINS)}
+
+
+def of_preparation(params: XmssParams, work: Preparation) -> Counts:
+    """A signature on a new root counts as the part of a leaf that it takes on average."""
+    each = XmssWork(params)
+    signature = each.sign(0, params.chains * (params.w - 1) // 2).permutations / each.leaf.permutations
+    return {
+        "call": 1 + 0 * work.leaves,
+        f"leaf, w = {params.w}": work.leaves + signature * work.root_signatures,
+        "chain of a halved leaf, extra": params.chains * work.halved_leaves,
+        "tree node": work.nodes,
+        "treehash instance examined": (params.tree_height - params.k) * work.searches,
+    }
+
+
+def of_table(params: XmssParams) -> Counts:
+    return {f"table, w = {params.w}": 1}

@@ -1,0 +1,112 @@
+"""A variant's cycles for XMSS: exact counts of operations, times a fitted cost for each."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
+from typing import Any, TypedDict
+
+import numpy as np
+
+from hbslab.workloads.latency import counts, traversal
+from hbslab.workloads.latency.counts import PRECOMPUTE, PREPARE, SIGN, SIGN_PRECOMPUTED, VERIFY, Counts
+from hbslab.workloads.latency.distribution import DigitCost, Distribution
+from hbslab.workloads.latency.traversal import Floats, Integers
+from hbslab.workloads.params import XmssParams
+
+_SMALLEST_ALLOWANCE = 0.005
+
+
+class Check(TypedDict):
+    """A simulated run that the fit did not see."""
+
+    params: str
+    operation: str
+    message_bytes: int
+    simulated: int
+    error: float
+
+
+def signing_phase(schedule: str) -> str:
+    return SIGN_PRECOMPUTED if schedule == "precomputed" else SIGN
+
+
+@dataclass(frozen=True)
+class CycleModel:
+    """It holds for one hash and one n, and for any w, h, d, k, message length and schedule."""
+
+    variant: str
+    hash: str
+    n: int
+    rounds_per_cycle: int
+    costs: Mapping[str, Mapping[str, float]]  # By phase, then by operation.
+    runs: int
+    residual: float  # The largest relative error on the runs that it was fitted to.
+    checks: Sequence[Check]
+    verified: bool
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"unseen_error": self.unseen_error}
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> "CycleModel":
+        return cls(**{field.name: record[field.name] for field in fields(cls)})
+
+    @property
+    def unseen_error(self) -> float:
+        return max((abs(check["error"]) for check in self.checks), default=0.0)
+
+    @property
+    def allowance(self) -> float:
+        """By how much best and worst cases are widened, so that the model's own error cannot cross them."""
+        return max(_SMALLEST_ALLOWANCE, 2 * self.residual, 2 * self.unseen_error)
+
+    def cost(self, phase: str, operations: Counts) -> Any:
+        return sum(self.costs[phase].get(name, 0.0) * count for name, count in operations.items())
+
+    def fixed(self, phase: str, params: XmssParams, message_bytes: int) -> float:
+        return float(self.cost(phase, counts.fixed(phase, params, message_bytes)))
+
+    def digit_cost(self, phase: str, params: XmssParams) -> DigitCost:
+        costs, extra = self.costs[phase], np.zeros(params.w)
+        extra[: len(counts.SHORT_CHAINS)] = [costs.get(name, 0.0) for name in counts.SHORT_CHAINS]
+        step = costs.get(counts.STEP, 0.0)
+        return (
+            DigitCost(-step, extra[::-1] + step * (params.w - 1))
+            if phase == VERIFY
+            else DigitCost(step, extra)
+        )
+
+    def preparation(self, params: XmssParams, indexes: Integers) -> Floats:
+        work = traversal.preparation(params, indexes)
+        return np.asarray(self.cost(PREPARE, counts.of_preparation(params, work)), float)
+
+    def preparation_spread(self, params: XmssParams, index: int | None = None) -> Distribution:
+        """Over a key's life, or at one index."""
+        if index is not None:
+            return Distribution.of_samples(self.preparation(params, np.array([index])))
+        typical, rare = (self.preparation(params, indexes) for indexes in traversal.life(params))
+        every = np.concatenate([typical, rare])
+        return Distribution.of(typical, np.ones(len(typical)), float(every.min()), float(every.max()))
+
+    def table(self, params: XmssParams) -> float:
+        return float(self.cost(PRECOMPUTE, counts.of_table(params)))
+
+    def sign(self, params: XmssParams, schedule: str, message_bytes: int, digest: bytes, index: int) -> float:
+        phase = signing_phase(schedule)
+        cycles = self.fixed(phase, params, message_bytes) + self.cost(
+            phase, counts.of_digests(phase, params, [digest])
+        )
+        if schedule == "standard":
+            cycles += self.preparation(params, np.array([index]))[0]
+        return float(cycles)
+
+    def verify(self, params: XmssParams, message_bytes: int, digests: Sequence[bytes]) -> float:
+        """`digests` are what each layer signed."""
+        chains = self.cost(VERIFY, counts.of_digests(VERIFY, params, digests))
+        return self.fixed(VERIFY, params, message_bytes) + float(chains)
+
+    def predict(self, inputs: Mapping[str, Any], params: XmssParams, digests: Sequence[str]) -> float:
+        """The cycles of a run, from its validated request as JSON and the digests in its outputs."""
+        signed = [bytes.fromhex(digest) for digest in digests]
+        if inputs["workload"] == "xmss-verify":
+            return self.verify(params, inputs["message_bytes"], signed)
+        return self.sign(params, inputs["schedule"], inputs["message_bytes"], signed[0], inputs["index"])

@@ -1,0 +1,88 @@
+"""How much work it takes to prepare the next authentication path, at any index, without hashing anything.
+
+It follows kernels/src/xmss/layers.c. Whichever treehash instance a BDS update serves, it computes one leaf,
+so the instances together behave as a queue of leaves that is served at a fixed rate.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hbslab.workloads.params import XmssParams
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+_ALL_INDEXES_UP_TO_HEIGHT = 20
+_SAMPLED_INDEXES = 1 << 16
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """For each index asked for. The nodes that treehash makes are spread evenly over its leaves."""
+
+    leaves: Floats
+    halved_leaves: Floats  # Those of the leaves that the balanced mode makes in two halves.
+    nodes: Floats
+    root_signatures: Floats
+    searches: Floats  # For the most urgent treehash instance, whether or not one is found.
+
+
+@lru_cache(maxsize=8)
+def _treehash_leaves(height: int, k: int) -> tuple[Integers, float]:
+    """The leaves that treehash computes on leaving each leaf of a tree, and its nodes for each of them."""
+    size, updates = 1 << height, (height - k) // 2
+    arrivals, nodes = np.zeros(size, np.int64), 0
+    for level in range(height - k):
+        restarts = np.arange(2 << level, size - (3 << level), 2 << level) - 1
+        arrivals[restarts] += 1 << level
+        nodes += len(restarts) * ((1 << level) - 1)
+    capacity = updates * np.arange(1, size + 1)
+    served = capacity + np.minimum(0, np.minimum.accumulate(arrivals.cumsum() - capacity))
+    return np.diff(served, prepend=0), nodes / max(1, int(served[-1]))
+
+
+def _trailing_ones(values: Integers) -> Floats:
+    return np.asarray(np.log2((values + 1) & -(values + 1)), float)
+
+
+def preparation(params: XmssParams, indexes: Integers) -> Preparation:
+    """The work after signing with each of `indexes`."""
+    height, last_leaf = params.tree_height, (1 << params.tree_height) - 1
+    served, nodes_per_leaf = _treehash_leaves(height, params.k)
+    chores = (height - params.k) // 2 + 1
+    first_half = params.chains // 2 / params.chains if params.balanced else 0.0
+    whole, left, nodes, signatures, searches = np.zeros((5, len(indexes)))
+    live = indexes < (1 << params.h) - 1
+    moves = live
+    for layer in range(params.d):
+        leaf, tree = indexes >> (layer * height) & last_leaf, indexes >> ((layer + 1) * height)
+        advances = moves & (leaf < last_leaf)
+        has_next_tree = live & (tree + 1 < 1 << (height * (params.d - 1 - layer)))
+        if layer == 0:
+            updates, grows = served[leaf] * advances, has_next_tree
+            searches += (chores - 1) * advances
+        else:
+            at_leaf = indexes & ((1 << layer * height) - 1)
+            chore = at_leaf - (layer - 1) * chores
+            updates = live & (leaf > 0) & (chore >= 0) & (chore < served[leaf - 1])
+            grows = has_next_tree & (chore == chores - 1)
+        odd = leaf % 2 == 1
+        whole += updates + 1.0 * grows + (advances & (leaf == 0))
+        left += (advances & (leaf > 0)) * np.where(odd, first_half, 1 - first_half)
+        nodes += nodes_per_leaf * updates + grows * _trailing_ones(leaf) + (advances & odd)
+        moves = moves & (leaf == last_leaf)
+        signatures += moves
+    return Preparation(whole + left, left * params.balanced, nodes, signatures, searches)
+
+
+def life(params: XmssParams) -> tuple[Integers, Integers]:
+    """Indexes that stand for a key's whole life, and those where a sample might miss the worst case."""
+    if params.h <= _ALL_INDEXES_UP_TO_HEIGHT:
+        return np.arange(1 << params.h), np.arange(0)
+    sample = np.random.default_rng(0).integers(1 << params.h, size=_SAMPLED_INDEXES)
+    starts = [leaf << (layer * params.tree_height) for layer in range(1, params.d) for leaf in range(16)]
+    near_new_trees = np.add.outer(starts, np.arange(-1, 256)).ravel()
+    return sample, np.clip([*near_new_trees, 2**params.h - 1], 0, 2**params.h - 1)
