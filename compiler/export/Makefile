@@ -10,7 +10,7 @@ OBJECTS := $(addsuffix .o,$(ALL_SOURCES))
 program.elf: $(OBJECTS)
 	$(CROSS)gcc $(HBS_LDFLAGS) $^ -o $@
 
-%.o: %
+$(OBJECTS): %.o: %
 	$(CROSS)gcc $(HBS_CFLAGS) $(HBS_KERNEL_FLAGS) $(CFLAGS) -c $< -o $@
 
 .PHONY: run plugin

@@ -26,6 +26,8 @@ Timed classify(uint32_t pc, uint32_t word, const CustomInstruction *custom) {
     const CsrAccess access(word);
     timed.reads_counter = access.is_counter();
     timed.enables_interrupts = access.enables_interrupts();
+  } else if (timed.decoded.kind == InsnKind::kTrapReturn) {
+    timed.enables_interrupts = true;
   }
   return timed;
 }

@@ -10,11 +10,14 @@ _FIELD_STARTS = (0, 7, 12, 15, 20, 25)
 _OPCODE_NAMES = {value: name for name, value in OPCODES.items()}
 
 _CONVENTIONS = """\
-- **Latency** is the cycles in write-back. An instruction costs one cycle more if it has a memory operand, can
-  wait for background work, or has any latency but a constant 1. `unit.NAME` depends on the unit's state.
-- An instruction raises an illegal-instruction exception, and changes nothing, if a condition under **Needs** fails
-  or a bit that the diagram fixes differs. An address must be a multiple of 4 and lie in RAM, below its last 4 KiB.
-- `<hbs_intrinsics.h>` has the C form, and `hbs_macros.inc` the assembler's. Immediates are unsigned constants."""
+- **Latency** is the cycles in write-back. An instruction costs one cycle more if it has a memory
+  operand, can wait for background work, or has any latency but a constant 1. `unit.NAME` depends on the
+  unit's state.
+- An instruction raises an illegal-instruction exception, and changes nothing, if a condition under
+  **Needs** fails or a bit that the diagram fixes differs. An address must be a multiple of 4 and lie in
+  RAM, below its last 4 KiB.
+- `<hbs_intrinsics.h>` has the C form, and `hbs_macros.inc` the assembler's. Immediates are unsigned
+  constants."""
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:
