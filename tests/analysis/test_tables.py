@@ -1,4 +1,5 @@
 import subprocess
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -60,7 +61,9 @@ def test_latex_escapes_and_uses_booktabs(table):
 
 
 @pytest.mark.exhaustive
-def test_latex_compiles(table, tmp_path):
+@pytest.mark.parametrize("copies", [0, 1, 500])
+def test_latex_compiles_at_any_length(table, tmp_path, copies):
+    table = replace(table, rows=table.rows * copies)
     page = (
         r"\documentclass{article}\usepackage{booktabs}\begin{document}"
         f"\n{table.latex('a')}"

@@ -84,6 +84,7 @@ def histogram(
     if rows.empty:
         _label_rows(axes, pd.Series([], dtype=str), unit)
         mark_missing(axes, y=0)
+        axes.set_xticks([])
         return figure
     rows = top_instructions(rows, top)
     for position, row in enumerate(rows.to_dict("records")):
@@ -92,6 +93,7 @@ def histogram(
         _label_bar(axes, f"{row['share']:.1%}, {row['cpi']:.1f} cpi", cycles, position)
     _label_rows(axes, rows["mnemonic"], unit)
     axes.set_xlim(0, rows["cycles"].max() / per * (1.3 if ax is None and size == "page" else 1.8))
+    axes.locator_params(axis="x", nbins=4)
     style.engineering(axes.xaxis)
     if ax is None:
         class_legend(figure)

@@ -131,12 +131,16 @@ def _page(document: dict[str, Any], notebook: Any) -> str:
     body = re.sub("<h2>", lambda _: f'<h2 id="section-{next(numbers)}">', "\n".join(_cells_html(notebook)))
     headings = re.findall(r'<h2 id="section-\d+">(.*?)</h2>', body, re.DOTALL)
     provenance = {pair: None for point in points for pair in leaves(point["provenance"].get("study", {}))}
+    failures: dict[str, list[Point]] = {}
+    for point in points:
+        if point["error"] is not None:
+            failures.setdefault(point["error"], []).append(Point(point["kind"], point["point"]))
     return fill_template(
         "report.html",
         title=document["study"]["title"],
         description=markdown_html(document["study"]["description"]),
         headings=[html.unescape(re.sub("<.*?>", "", heading)) for heading in headings],
-        failures=[(Point(p["kind"], p["point"]), p["error"]) for p in points if p["error"] is not None],
+        failures=failures,
         most_failures=MOST_FAILURES_SHOWN,
         points=len(points),
         body=body,

@@ -13,6 +13,10 @@ import numpy as np
 import pandas as pd
 
 GAP = "\N{EN DASH}"
+ROWS_PER_PAGE = 45
+PROSE_WIDTH = 44  # A column with longer cells is wrapped.
+# How many characters fit across 150 mm.
+_LATEX_SIZES = {88: "small", 100: "footnotesize", 112: "scriptsize"}
 # What pdfLaTeX takes for a command, or cannot set with no package but booktabs.
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -116,39 +120,53 @@ class Table:
         return "\n".join([*lines, "", markdown_text(self.caption), ""])
 
     def latex(self, label: str) -> str:
-        """A float that needs only booktabs. Long headings are stacked, to keep the table narrow."""
-        align = ["r" if numeric else "l" for numeric in self.numeric]
-        headings = [self._stacked(column, side) for column, side in enumerate(align)]
-        return "\n".join(
-            [
-                r"% Needs \usepackage{booktabs}",
-                r"\begin{table}",
-                r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
-                rf"\caption{{{latex_text(self.caption)}}}",
-                rf"\label{{tab:{label}}}",
-                rf"\begin{{tabular}}{{{''.join(align)}}}",
+        """Floats that need only booktabs, one for each page of rows. Wide tables are set smaller."""
+        widths = [self._width(column) for column in range(len(self.headings))]
+        total = sum(min(width, PROSE_WIDTH) + 2 for width in widths)
+        size = next((name for most, name in _LATEX_SIZES.items() if total <= most), "tiny")
+        sides = ["r" if numeric else "l" for numeric in self.numeric]
+        prose = f"p{{{PROSE_WIDTH // 2}em}}"
+        columns = [prose if width > PROSE_WIDTH else side for width, side in zip(widths, sides, strict=True)]
+        lines = [r"% Needs \usepackage{booktabs}"]
+        for first in range(0, max(len(self.rows), 1), ROWS_PER_PAGE):
+            caption = rf"\caption{{{latex_text(self.caption)}}}\label{{tab:{label}}}"
+            lines += [
+                r"\clearpage\begin{table}" if first else r"\begin{table}",
+                rf"\centering\{size}\setlength{{\tabcolsep}}{{0.45em}}",
+                r"\tablename~\thetable, continued\par\medskip" if first else caption + r"\smallskip",
+                rf"\begin{{tabular}}{{{''.join(columns)}}}",
                 r"\toprule",
-                " & ".join(headings) + r" \\",
+                " & ".join(self._stacked(column, side) for column, side in enumerate(sides)) + r" \\",
                 r"\midrule",
-                *(" & ".join(map(latex_text, row)) + r" \\" for row in self.rows),
+                *(
+                    " & ".join(map(latex_text, row)) + r" \\"
+                    for row in self.rows[first : first + ROWS_PER_PAGE]
+                ),
                 r"\bottomrule",
                 r"\end{tabular}",
                 r"\end{table}",
-                "",
             ]
-        )
+        return "\n".join([*lines, ""])
+
+    def _width(self, column: int) -> int:
+        """In characters, with the heading broken between words."""
+        return max(map(len, ["", *self.headings[column].split(), *(row[column] for row in self.rows)]))
 
     def _stacked(self, column: int, side: str) -> str:
-        width = max([8, *(len(row[column]) for row in self.rows)])
+        width = min(max(self._width(column), 8), PROSE_WIDTH)
         lines = textwrap.wrap(self.headings[column], width, break_long_words=False, break_on_hyphens=False)
         stack = r" \\ ".join(map(latex_text, lines))
         return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{stack}\end{{tabular}}" if len(lines) > 1 else stack
 
     def html(self, most_rows: int) -> str:
+        classes = [
+            "number" if numeric else "prose" if self._width(column) > PROSE_WIDTH else "name"
+            for column, numeric in enumerate(self.numeric)
+        ]
+
         def row(cells: list[str], tag: str) -> str:
-            opened = [f'<{tag} class="number">' if numeric else f"<{tag}>" for numeric in self.numeric]
-            pairs = zip(opened, cells, strict=True)
-            return "<tr>" + "".join(f"{start}{html.escape(cell)}</{tag}>" for start, cell in pairs) + "</tr>"
+            pairs = zip(classes, map(html.escape, cells), strict=True)
+            return "<tr>" + "".join(f'<{tag} class="{css}">{cell}</{tag}>' for css, cell in pairs) + "</tr>"
 
         body = "\n".join(row(cells, "td") for cells in self.rows[:most_rows])
         if (hidden := len(self.rows) - most_rows) > 0:

@@ -74,7 +74,11 @@ def cycles(report: Report) -> None:
     baseline = BASELINE if BASELINE in set(table["variant"]) else table["variant"].iloc[0]
     reference = table.loc[table["variant"] == baseline, [*axes, "cycles"]]
     table["speed-up"] = table[axes].merge(reference, how="left", on=axes)["cycles"] / table["cycles"]
-    caption = f"{results.title}: cycles, and speed-up over {baseline}."
+    constant = [axis for axis in axes if table[axis].nunique(dropna=False) == 1]
+    subject = "".join(f", {value}" for value in table.iloc[0][constant].dropna())
+    table = table.drop(columns=constant)
+    caption = f"Cycles, and speed-up over {baseline}{subject}. From the study: {results.title.rstrip('.')}"
+    caption += "" if caption.endswith(("?", "!")) else "."
     if table["samples"].max() > 1:
         caption += " Cycles are means over messages and indexes."
     else:
