@@ -22,28 +22,31 @@ _TICK_NS = 50_000_000
 
 
 @lru_cache(maxsize=4096)
-def _digest(path: Path, _size: int, _modified: int, _changed: int) -> str:
-    with path.open("rb") as file:
+def _digest(path: str, _size: int, _modified: int, _changed: int) -> str:
+    with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def file_digest(path: Path) -> str:
+def file_digest(path: Path | str) -> str:
     """SHA-256 of a file, remembered for as long as the file is unchanged."""
-    status = path.stat()
+    status = os.stat(path)  # noqa: PTH116
     # A file's times tick coarsely, so one that was just written may change again and keep them.
     settled = time.time_ns() - status.st_ctime_ns > _TICK_NS
     digest = _digest if settled else _digest.__wrapped__
-    return digest(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return digest(str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
-def _folder_digests(folder: Path) -> dict[str, str]:
+def _folder_digests(folder: Path | str, prefix: str = "") -> dict[str, str]:
+    """Every run comes here for hundreds of files, and pathlib would take three times as long."""
     digests = {}
-    for parent, children, names in os.walk(folder):
-        children[:] = [child for child in children if child != "__pycache__" and not child.startswith(".")]
-        for name in names:
-            if not name.startswith("."):
-                path = Path(parent, name)
-                digests[path.relative_to(folder).as_posix()] = file_digest(path)
+    with os.scandir(folder) as children:
+        for child in children:
+            if child.name.startswith(".") or child.name == "__pycache__":
+                continue
+            if child.is_dir():
+                digests |= _folder_digests(child.path, f"{prefix}{child.name}/")
+            elif child.is_file():
+                digests[prefix + child.name] = file_digest(child.path)
     return digests
 
 
