@@ -16,7 +16,8 @@ typedef struct {
   hbs_node root, pub_seed;
 } hbs_xmss_public_key;
 
-/* The secret key with its traversal state. It holds no pointers, and is the same bytes on host and target. */
+/* The secret key with its traversal state. It holds no pointers, and is the same bytes on host and target. A
+ * damaged one makes wrong signatures, or none, but no access outside itself. */
 typedef struct {
   uint64_t index;    /* the next to sign with; 2^h once the key is used up */
   uint64_t prepared; /* the index that `state` is for */

@@ -130,7 +130,7 @@ class Card:
         self, image: Image, commands: Sequence[bytes], seed: bytes, cut: PowerCut | None = None
     ) -> Session:
         """`seed` is what the card's random generator gives INIT_PK. Every whole signature is checked."""
-        execution = simulate(self._job(image, commands, seed, cut), self.simulator)
+        execution = self._execute(self._job(image, commands, seed, cut))
         memory, wear, reader, traffic = execution.outputs.values()
         *_, responses, was_cut = _READER.unpack(reader)
         reset, *exchanges = _exchanges([b"", *commands][:responses], traffic)
@@ -138,6 +138,9 @@ class Card:
         session = Session(after, reset, tuple(exchanges), bool(was_cut), execution)
         _check(session)
         return session
+
+    def _execute(self, job: Job) -> Execution:
+        return simulate(job, self.simulator)
 
     def _job(self, image: Image, commands: Sequence[bytes], seed: bytes, cut: PowerCut | None) -> Job:
         command_bytes, response_bytes = self.traffic_bytes(commands)

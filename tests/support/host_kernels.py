@@ -1,0 +1,45 @@
+"""The host build of the kernels, by parameter set."""
+
+import hashlib
+from functools import cache
+
+from hbslab.build.host import HostSlh, HostXmss, host_flags, host_sources
+from hbslab.build.keys import prepared_key
+from hbslab.reference.parameters import HASHES
+from hbslab.tools.compilers import host_cc
+from hbslab.tools.process import run_tool
+from hbslab.workloads.params import XmssParams, parse_params
+from hbslab.workloads.plans.plan import kernel_defines
+
+SANITIZERS = ("-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+
+
+def defines_of(name):
+    params = parse_params(name)
+    return kernel_defines(params, HASHES[getattr(params, "hash", params.name)])
+
+
+@cache
+def host(name):
+    return (HostXmss if isinstance(parse_params(name), XmssParams) else HostSlh)(defines_of(name))
+
+
+def noise(label, size):
+    return hashlib.shake_128(str(label).encode()).digest(size)
+
+
+def seed_of(name):
+    return noise("seed", 3 * parse_params(name).n)
+
+
+def key_at(name, index):
+    return prepared_key(defines_of(name), seed_of(name), index)
+
+
+def compile_on_host(output, sources, defines, flags):
+    """Builds `sources` with the kernels, with warnings as errors."""
+    strict = ("-Wall", "-Wextra", "-Werror", "-Wno-psabi")
+    run_tool(
+        [host_cc(), *strict, *flags, *host_flags(defines), *sources, *host_sources(defines), "-o", output]
+    )
+    return output
