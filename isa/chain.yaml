@@ -24,20 +24,28 @@ description: |
   `chain.walk`, `chain.grow` and `chain.node` use the sponge, so they end a hash in progress. They leave the
   address as it is: the hash address and XMSS's keyAndMask are set in a copy of it.
 instructions:
-  - mnemonic: chain.mode
-    summary: Swap the mode register
+  - mnemonic: chain.setmode
+    summary: Write the mode register
     description: |
-      Writes the old mode to rd and takes the new one from rs1. A mode that the unit lacks traps, and so does a
-      hash whose number of rounds `rounds` does not divide.
+      Sets the mode to rs1. A mode that the unit lacks traps, and so does a hash whose number of rounds `rounds`
+      does not divide.
     class: other
     opcode: custom-2
-    fixed: {funct3: 0}
-    operands: [rd, rs1]
+    fixed: {funct3: 0, funct7: 0}
+    operands: [rs1]
     require:
       - "rs1 >> 14 == 0 and bits(rs1, 7, 5) == 0"
       - "bits(rs1, 3, 2) != 3 and bits(rs1, 4, 2) != 6 and not (ascon and bits(rs1, 3, 2) == 1)"
       - "bits(rs1, 13, 8) <= (2 if ascon else 34 if bits(rs1, 0, 0) else 42)"
       - "(8 % rounds == 0 or bits(rs1, 1, 0) != 1) if ascon else (12 % rounds == 0 or bits(rs1, 1, 1) == 0)"
+
+  - mnemonic: chain.getmode
+    summary: Read the mode register
+    description: Writes the mode, with the current position, to rd.
+    class: other
+    opcode: custom-2
+    fixed: {funct3: 0, funct7: 1}
+    operands: [rd]
 
   - mnemonic: chain.ld
     summary: Load a part from memory
@@ -173,7 +181,8 @@ variants:
     summary: Whole chains and tree nodes on Keccak, formatted in hardware.
     march: rv32imc
     instructions: &all
-      - chain.mode
+      - chain.setmode
+      - chain.getmode
       - chain.ld
       - chain.st
       - chain.adr

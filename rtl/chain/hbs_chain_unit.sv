@@ -318,7 +318,7 @@ module hbs_chain_unit
       working_q <= (work.job || work.permute) && !work_done;
       if (valid_i && half_done) second_half_q <= !done_o;
 
-      if (valid_i && op_i == OpChainMode) begin
+      if (valid_i && op_i == OpChainSetmode) begin
         mode_q <= mode_t'(rs1_i[4:0]);
         position_q <= rs1_i[13:8];
       end else if (work_done) begin

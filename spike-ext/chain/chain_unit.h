@@ -18,14 +18,14 @@ namespace hbs {
 template <class Sponge>
 class ChainUnit {
  public:
-  uint32_t chain_mode(Hart &, uint32_t rs1) {
-    const uint32_t old = mode();
+  void chain_setmode(Hart &, uint32_t rs1) {
     hash_ = rs1 & 3;
     size_ = rs1 >> 2 & 3;
     xmss_ = rs1 >> 4 & 1;
     position_ = rs1 >> 8;
-    return old;
   }
+
+  uint32_t chain_getmode(Hart &) { return mode(); }
 
   void chain_ld(Hart &hart, uint32_t part, uint32_t address, uint32_t words) {
     for (unsigned i = 0; i < words; i++) set_word(part, i, hart.load32(address + 4 * i));

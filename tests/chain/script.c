@@ -3,7 +3,24 @@
 
 #include "hbs_chain.h"
 
-enum { MODE, LD, ST, ADR, WALK, GROW, NODE, COMPRESS, INIT, ABSORB, SQUEEZE, PERMUTE, SAVE, RESTORE, WIPE };
+enum {
+  SETMODE,
+  GETMODE,
+  LD,
+  ST,
+  ADR,
+  WALK,
+  GROW,
+  NODE,
+  COMPRESS,
+  INIT,
+  ABSORB,
+  SQUEEZE,
+  PERMUTE,
+  SAVE,
+  RESTORE,
+  WIPE
+};
 
 typedef struct {
   uint32_t operation, immediate, rs1, rs2;
@@ -52,7 +69,8 @@ static uint32_t run(const step *step) {
   void *address = memory + rs1;
   /* clang-format off */
   switch (step->operation << 9 | step->immediate) {
-    CASE(MODE, 0, rd = hbs_chain_mode(rs1))
+    CASE(SETMODE, 0, hbs_chain_setmode(rs1))
+    CASE(GETMODE, 0, rd = hbs_chain_getmode())
     PART(0) PART(1) PART(2) PART(3) PART(4)
     MOVE(4, 2 * HBS_CHAIN_LANES - 1) MOVE(4, 2 * HBS_CHAIN_LANES)
     BAD_MOVE(0, 0) BAD_MOVE(1, 9) BAD_MOVE(4, 2 * HBS_CHAIN_LANES + 1) BAD_MOVE(5, 1)

@@ -5,6 +5,7 @@ import pytest
 from hbslab.reference.hashes import digest
 from hbslab.reference.parameters import HASHES
 from hbslab.reference.permutations import ascon_p, keccak_p
+from hbslab.sim.lockstep import lockstep
 from hbslab.sim.run import simulate
 from support.chain_script import ADDRESS, SECRET, SEED, SPONGE, VALUE, Script
 
@@ -26,7 +27,7 @@ class Key:
         self.hash_name, self.n = hash_name, n
         self.seed, self.secret = script.random.randbytes(n), script.random.randbytes(n)
         self.address = self.typed(script.random.randbytes(32))
-        script.do("mode", script.mode_word(hash_name, n, self.xmss))
+        script.do("setmode", script.mode_word(hash_name, n, self.xmss))
         script.load(SEED, self.seed)
         script.load(SECRET, self.secret)
         script.load(ADDRESS, self.address)
@@ -146,7 +147,7 @@ def compression(script):
 def general_hashes(script):
     for name in usable_hashes(script):
         block = HASHES[name].rate
-        script.do("mode", script.mode_word(name))
+        script.do("setmode", script.mode_word(name))
         for pieces in (
             [0], [1], [2], [3], [block - 1], [block], [block, 0], [block, 0, block, 5], [4, block - 4, 4, 2],
             [12, 3 * block + 1], [4092, 4095],
@@ -167,11 +168,11 @@ def permutations(script):
     for name in usable_hashes(script):
         lanes = [script.random.getrandbits(64) for _ in range(script.sponge_bytes // 8)]
         permuted = (ascon_p if script.ascon else keccak_p)(lanes, HASHES[name].rounds)
-        script.do("mode", script.mode_word(name, position=2))
+        script.do("setmode", script.mode_word(name, position=2))
         script.load(SPONGE, b"".join(lane.to_bytes(8, "little") for lane in lanes))
         script.do("permute")
         script.expect("st", b"".join(lane.to_bytes(8, "little") for lane in permuted), immediate=SPONGE)
-        script.do("mode", 0, returns=script.mode_word(name))
+        script.do("getmode", returns=script.mode_word(name))
 
 
 def moves(script):
@@ -202,7 +203,7 @@ def traps(script):
     modes += [script.mode_word(name) for name in script.variant.hashes if name not in usable_hashes(script)]
     modes += [script.mode_word(key.hash_name, 24)] if script.ascon else []
     for mode in modes:
-        script.do("mode", mode, traps=True)
+        script.do("setmode", mode, traps=True)
     for start, end in ((0, 256), (5, 4), (256, 256), (256, 3), (0, 0x8000_0001)):
         script.do("walk", start, end, traps=True)
     for end in (256, 0x8000_0000):
@@ -250,7 +251,17 @@ def context_switches(script):
     script.expect("squeeze", digest(key.hash_name, message, 200)[4:])
 
 
-CASES = [chains, longest_chain, nodes, compression, general_hashes, permutations, moves, traps, context_switches]
+CASES = [
+    chains,
+    longest_chain,
+    nodes,
+    compression,
+    general_hashes,
+    permutations,
+    moves,
+    traps,
+    context_switches,
+]
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -259,3 +270,26 @@ def test_instruction_does_what_its_description_says(variant, case):
     script = Script(variant)
     case(script)
     script.check(simulate(script.job()))
+
+
+OTHER_KNOBS = [
+    "keccak-chain:mem=32",
+    "keccak-chain:rounds=2,mem=128,units=2",
+    "keccak-chain:rounds=8,mem=256,units=3",
+    "keccak-chain:rounds=24,mem=32,units=2",
+    "ascon-chain:mem=32",
+    "ascon-chain:rounds=4,mem=128",
+    "ascon-chain:rounds=12,mem=256",
+]
+
+
+@pytest.mark.parametrize(
+    "variant",
+    ["keccak-chain", "keccak-chain:rounds=3,units=3", "ascon-chain"]
+    + [pytest.param(variant, marks=pytest.mark.exhaustive) for variant in OTHER_KNOBS],
+)
+def test_rtl_does_the_same_in_the_same_cycles(variant):
+    script = Script(variant)
+    for case in CASES:
+        case(script)
+    script.check(lockstep(script.job()).rtl)

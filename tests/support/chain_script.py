@@ -8,7 +8,10 @@ from hbslab.build.program import build_program
 from hbslab.isa import resolve_variant
 from hbslab.sim.run import Job
 
-OPERATIONS = "mode ld st adr walk grow node compress init absorb squeeze permute save restore wipe".split()  # noqa: SIM905
+OPERATIONS = [
+    "setmode", "getmode", "ld", "st", "adr", "walk", "grow", "node", "compress", "init", "absorb", "squeeze",
+    "permute", "save", "restore", "wipe",
+]  # fmt: skip
 VALUE, SEED, SECRET, ADDRESS, SPONGE = range(5)
 ILLEGAL_INSTRUCTION = 2
 PROGRAM = Path(__file__).parents[1] / "chain" / "script.c"
@@ -89,7 +92,9 @@ class Script:
             assert memory[start : start + len(data)].hex() == data.hex(), self._described(number)
         for number, first, second in self.equal_places:
             size = self.context_bytes
-            assert memory[first : first + size].hex() == memory[second : second + size].hex(), self._described(number)
+            assert memory[first : first + size].hex() == memory[second : second + size].hex(), (
+                self._described(number)
+            )
 
     def _described(self, number):
         latest = self.steps[max(0, number - 3) : number + 1]

@@ -38,8 +38,7 @@ static inline void hbs_chain_save(hbs_chain_context *context) {
   hbs_chain_st(HBS_CHAIN_SEED, context->seed, 8);
   hbs_chain_st(HBS_CHAIN_SECRET, context->secret, 8);
   hbs_chain_st(HBS_CHAIN_ADDRESS, context->address, 8);
-  context->mode = hbs_chain_mode(0);
-  (void)hbs_chain_mode(context->mode);
+  context->mode = hbs_chain_getmode();
 }
 
 static inline void hbs_chain_restore(const hbs_chain_context *context) {
@@ -50,7 +49,7 @@ static inline void hbs_chain_restore(const hbs_chain_context *context) {
   hbs_chain_ld(HBS_CHAIN_SEED, context->seed, 8);
   hbs_chain_ld(HBS_CHAIN_SECRET, context->secret, 8);
   hbs_chain_ld(HBS_CHAIN_ADDRESS, context->address, 8);
-  (void)hbs_chain_mode(context->mode);
+  hbs_chain_setmode(context->mode);
 }
 
 /* Sets all of the unit's state to zero. */

@@ -13,7 +13,7 @@ typedef struct {
 static inline void hbs_perm_clear(hbs_perm_state *state) {
   static const uint64_t zero[HBS_CHAIN_LANES];
   (void)state;
-  (void)hbs_chain_mode(HBS_CHAIN_MODE);
+  hbs_chain_setmode(HBS_CHAIN_MODE);
   hbs_chain_ld(HBS_CHAIN_SPONGE, zero, 2 * HBS_CHAIN_LANES);
 }
 
@@ -39,7 +39,7 @@ HBS_INLINE void hbs_permute(hbs_perm_state *state, unsigned rounds) {
   } else {
     /* Ascon-Xofa's shorter permutation only runs between blocks, so squeeze past the end of one. */
     uint32_t discarded;
-    (void)hbs_chain_mode(HBS_CHAIN_MODE | HBS_CHAIN_POSITION(HBS_HASH_RATE / 4));
+    hbs_chain_setmode(HBS_CHAIN_MODE | HBS_CHAIN_POSITION(HBS_HASH_RATE / 4));
     hbs_chain_squeeze(&discarded, sizeof discarded);
   }
 }
@@ -58,7 +58,7 @@ struct hbs_hash_state {
 
 HBS_INLINE void hbs_hash_init(hbs_hash_state *state) {
   state->staged = 0;
-  (void)hbs_chain_mode(HBS_CHAIN_MODE);
+  hbs_chain_setmode(HBS_CHAIN_MODE);
   hbs_chain_init();
 }
 

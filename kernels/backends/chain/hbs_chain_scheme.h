@@ -14,7 +14,7 @@ HBS_INLINE void hbs_chain_get(hbs_node *node) { hbs_chain_st(HBS_CHAIN_VALUE, no
 
 #define HBS_OWN_SEEDS
 HBS_INLINE void hbs_seeds_load(const hbs_ctx *ctx) {
-  (void)hbs_chain_mode(HBS_CHAIN_MODE);
+  hbs_chain_setmode(HBS_CHAIN_MODE);
   hbs_chain_ld(HBS_CHAIN_SEED, ctx->pub_seed, HBS_N_WORDS);
   if (ctx->sk_seed) hbs_chain_ld(HBS_CHAIN_SECRET, ctx->sk_seed, HBS_N_WORDS);
 }
@@ -67,13 +67,20 @@ static inline void hbs_chains_keygen(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_nod
   }
 }
 
+/* Loads a digit now. The compiler would leave it until just before its use, which stalls the core. */
+HBS_INLINE unsigned hbs_chain_digit(const hbs_digits *digits, unsigned chain) {
+  unsigned digit = digits->at[chain];
+  __asm__ volatile("" : "+r"(digit));
+  return digit;
+}
+
 #define HBS_OWN_CHAINS_SIGN
 static inline void hbs_chains_sign(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node out[HBS_LEN],
                                    const hbs_digits *digits) {
   (void)ctx;
   hbs_chain_put_address(adrs, HBS_ADRS_CHAIN);
   for (unsigned i = 0; i < HBS_LEN; i++) {
-    const unsigned digit = digits->at[i];
+    const unsigned digit = hbs_chain_digit(digits, i);
     hbs_chain_adr(HBS_ADRS_CHAIN, i);
     hbs_chain_grow(digit);
     hbs_chain_get(&out[i]);
@@ -86,7 +93,7 @@ static inline void hbs_chains_verify(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_nod
   (void)ctx;
   hbs_chain_put_address(adrs, HBS_ADRS_CHAIN);
   for (unsigned i = 0; i < HBS_LEN; i++) {
-    const unsigned digit = digits->at[i];
+    const unsigned digit = hbs_chain_digit(digits, i);
     hbs_chain_adr(HBS_ADRS_CHAIN, i);
     hbs_chain_put(&signature[i]);
     hbs_chain_walk(digit, HBS_W - 1);

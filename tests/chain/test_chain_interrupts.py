@@ -1,0 +1,49 @@
+"""How long the chain unit holds an interrupt off, as docs/chain.md states it."""
+
+from pathlib import Path
+
+import pytest
+
+from hbslab.build.program import build_program
+from hbslab.isa import resolve_variant
+from hbslab.sim.rtl import Timer, run_rtl
+from hbslab.sim.run import Job, simulate
+from support.chain_script import Script
+
+DOCUMENT = Path(__file__).parents[2] / "docs" / "chain.md"
+# The timer's interval, the end of one handler and the start of the next.
+HANDLING_CYCLES = 150
+
+
+def longest_instructions(variant):
+    """The cycles of the document's four rows."""
+    script = Script(variant)
+    slowest, slh_n = ("ascon-xof", 16) if script.ascon else ("shake256", 32)
+    data, steps = script.place(bytes(4096)), []
+    for xmss, n, length in ((True, 32, 255), (True, 32, 15), (False, slh_n, 15)):
+        script.do("setmode", script.mode_word(slowest, n, xmss))
+        steps.append(script.do("grow", 0, length))
+    script.do("setmode", script.mode_word(slowest))
+    steps.append(script.do("compress", data, 4095))
+    spans = simulate(script.job()).spans
+    return [spans[step].cycles for step in steps]
+
+
+def test_document_states_the_longest_instructions():
+    columns = map(
+        longest_instructions, ["keccak-chain:mem=32", "keccak-chain:rounds=3", "ascon-chain:mem=32"]
+    )
+    document = DOCUMENT.read_text(encoding="utf-8")
+    for row in zip(*columns, strict=True):
+        assert " | ".join(f"{cycles:,}" for cycles in row) in document
+
+
+@pytest.mark.parametrize("name", ["keccak-chain", "ascon-chain"])
+def test_interrupt_waits_for_one_instruction_only(name):
+    variant = resolve_variant(name)
+    source = Path(__file__).with_name("interrupted.c")
+    program = build_program(variant, [source], include_dirs=[variant.backend.folder])
+    job = Job(program.elf, variant, outputs={"longest_gap": 4}, max_cycles=1_000_000, expected_cycles=50_000)
+    gap = int.from_bytes(run_rtl(job, timer=Timer(1, 80)).outputs["longest_gap"], "little")
+    one_chain = longest_instructions(name)[1]
+    assert one_chain <= gap <= one_chain + HANDLING_CYCLES
