@@ -1,0 +1,94 @@
+"""The report of the study `memory-width`: what a wider memory port gains at each level, and its area."""
+
+import pandas as pd
+
+from hbslab.analysis import costs, figures, style
+from hbslab.analysis.basis import Basis
+from hbslab.analysis.report import Report
+
+_WORKLOADS = {"xmss-chain": "One chain", "xmss-verify": "Verification"}
+_GENERIC, _TAILORED = "keccak", "keccak-buf"
+
+
+def _points(report: Report, workload: str) -> pd.DataFrame:
+    by = ["variant", "variant_name", "knobs.mem"]
+    means = report.results.summary("cycles", by=by, workload=workload).rename(columns={"knobs.mem": "mem"})
+    rows = costs.with_cost(means, report.results.frame("cost"))
+    narrowest = rows[rows["mem"] == rows["mem"].min()].set_index("variant_name")
+    rows["relative"] = rows["cycles"] / rows["variant_name"].map(narrowest["cycles"])
+    rows["wider_kge"] = (rows["area_ge"] - rows["variant_name"].map(narrowest["area_ge"])) / 1e3
+    return rows
+
+
+def _basis(report: Report) -> list[Basis]:
+    return [*report.results.basis("cycles"), Basis.SYNTHESIS]
+
+
+def sensitivity(report: Report) -> None:
+    """Cycles and area by the port's width.
+
+    A level that keeps its operands in hardware moves little, so gains little from a wide port.
+    """
+    chain, verify = (_points(report, workload) for workload in _WORKLOADS)
+    narrowest = f"{chain['mem'].min():.0f} bits"
+    figure, panels = style.subplots(1, 3, height=2.7)
+    plots = [
+        (chain.assign(y=100 * chain["relative"]), "One chain", f"Cycles (% of those at {narrowest})"),
+        (verify.assign(y=100 * verify["relative"]), "Verification", f"Cycles (% of those at {narrowest})"),
+        (chain.assign(y=chain["wider_kge"]), "Area", f"Added to that at {narrowest} (kGE)"),
+    ]
+    for axes, (rows, title, unit) in zip(panels, plots, strict=True):
+        figures.sweep(
+            rows,
+            "mem",
+            "y",
+            series="variant_name",
+            xlabel="Port (bits)",
+            unit=unit,
+            logx=True,
+            logy=False,
+            ax=axes,
+        )
+        axes.set_title(title)
+        axes.autoscale(axis="y")
+    panels[1].sharey(panels[0])
+    panels[0].autoscale(axis="y")
+    figure.legend(
+        *panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=5, columnspacing=1
+    )
+    caption = (
+        f"Cycles and area by the width of the memory port{costs.on_library(report.results.frame('cost'))}."
+    )
+    report.figure("memory-width", figure, caption, _basis(report))
+
+    widest = chain[chain["mem"] == chain["mem"].max()].set_index("variant_name")
+    saved = 1 - widest["relative"].reindex([_GENERIC, _TAILORED])
+    report.finding(
+        "The buffers make a chain less sensitive to the port's width.",
+        None if saved.isna().any() else bool(saved[_TAILORED] < saved[_GENERIC]),
+        f"From {narrowest} to {chain['mem'].max():.0f}, "
+        + " and ".join(f"{name} saves {share:.0%}" for name, share in saved.items())
+        + " of its cycles.",
+    )
+
+
+def all_points(report: Report) -> None:
+    """All points."""
+    chain, verify = (_points(report, workload).set_index("variant") for workload in _WORKLOADS)
+    table = pd.DataFrame(
+        {
+            "Variant": chain["variant_name"],
+            "Port (bits)": chain["mem"],
+            "Chain (cycles)": chain["cycles"],
+            "Verify (cycles)": verify["cycles"],
+            "Period (ns)": chain["period_ns"],
+            "Verify (µs)": verify["time_us"],
+            "Area (kGE)": chain["area_ge"] / 1e3,
+        }
+    )
+    caption = f"Each level at each width. Verification is a mean over {verify['samples'].max()} messages."
+    formats = costs.FORMATS | dict.fromkeys(("Verify (cycles)", "Verify (µs)"), ",.0f")
+    report.table("memory-width", table, caption, _basis(report), formats)
+
+
+SECTIONS = (sensitivity, all_points)
