@@ -50,33 +50,54 @@ enum { KEC_B1 = 0, KEC_B2 = 8, KEC_R = 16, KEC_B2_WORDS_4_5 = 6, KEC_B2_WORDS_6_
 #define KEC_PUT_WORD(word, at) \
   hbs_kec_wrx((at) % 2 ? 0 : (word), (at) % 2 ? (word) : 0, (at) % KEC_RATE_WORDS / 2)
 
-/* Puts two words into the lane that holds word `at`. */
-#define KEC_PUT_LANE(low, high, at)                      \
-  do {                                                   \
-    hbs_kec_wrx(low, high, (at) % KEC_RATE_WORDS / 2);   \
-    if (KEC_FILLS_BLOCK((at) / 2 * 2, 2)) kec_permute(); \
-  } while (0)
-
-/* Puts an address that the compiler keeps in registers into its slot: a cycle a lane, whatever `mem` is. */
-HBS_INLINE void kec_put_address(const hbs_adrs *adrs) {
-  const uint32_t *words = adrs->words;
-#if KEC_ADDRESS % 2 == 0
-  KEC_PUT_LANE(words[0], words[1], KEC_ADDRESS);
-  KEC_PUT_LANE(words[2], words[3], KEC_ADDRESS + 2);
-  KEC_PUT_LANE(words[4], words[5], KEC_ADDRESS + 4);
-  KEC_PUT_LANE(words[6], words[7], KEC_ADDRESS + 6);
-#else
-  KEC_PUT_LANE(0, words[0], KEC_ADDRESS);
-  KEC_PUT_LANE(words[1], words[2], KEC_ADDRESS + 2);
-  KEC_PUT_LANE(words[3], words[4], KEC_ADDRESS + 4);
-  KEC_PUT_LANE(words[5], words[6], KEC_ADDRESS + 6);
-  KEC_PUT_LANE(words[7], 0, KEC_ADDRESS + 8);
-#endif
+/* Word `index` of `count`, and 0 outside them. */
+HBS_INLINE uint32_t kec_word(const uint32_t *words, int index, int count) {
+  return index >= 0 && index < count ? words[index] : 0;
 }
 
-/* A copy for registers. Word by word, because assigning the union would keep it in memory. */
-HBS_INLINE void kec_copy_address(hbs_adrs *out, const hbs_adrs *in) {
-  HBS_UNROLL for (unsigned i = 0; i < 8; i++) out->words[i] = in->words[i];
+/* Puts up to 8 words that the compiler keeps in registers into the message: a cycle a lane, whatever `mem`
+ * is. */
+#define KEC_PUT_REGISTERS(words, at, count)       \
+  do {                                            \
+    KEC_PUT_LANE(words, at, count, (at) / 2);     \
+    KEC_PUT_LANE(words, at, count, (at) / 2 + 1); \
+    KEC_PUT_LANE(words, at, count, (at) / 2 + 2); \
+    KEC_PUT_LANE(words, at, count, (at) / 2 + 3); \
+    KEC_PUT_LANE(words, at, count, (at) / 2 + 4); \
+  } while (0)
+#define KEC_PUT_LANE(words, at, count, lane)                                                              \
+  if (2 * (lane) < (at) + (count)) {                                                                      \
+    hbs_kec_wrx(kec_word(words, 2 * (lane) - (at), count), kec_word(words, 2 * (lane) + 1 - (at), count), \
+                (lane) % (KEC_RATE_WORDS / 2));                                                           \
+    if (KEC_FILLS_BLOCK(2 * (lane), 2)) kec_permute();                                                    \
+  }
+
+/* The public seed and an address, held for several hashes. A port wider than a lane brings the seed sooner
+ * than registers do, and there are too few registers for one of 64 bytes. */
+#define KEC_SEED_IN_REGISTERS (HBS_KNOB_MEM <= 64 && HBS_N <= 32)
+typedef struct {
+  const hbs_node *seed;
+  uint32_t seed_words[HBS_N_WORDS], address[8];
+} kec_tweak;
+
+HBS_INLINE void kec_hold(kec_tweak *tweak, const hbs_ctx *ctx, const hbs_adrs *adrs) {
+  tweak->seed = ctx->pub_seed;
+  HBS_UNROLL for (unsigned i = 0; i < HBS_N_WORDS; i++) tweak->seed_words[i] = ctx->pub_seed->words[i];
+  HBS_UNROLL for (unsigned i = 0; i < 8; i++) tweak->address[i] = adrs->words[i];
+}
+
+/* Sets a field of the address to a value below 256. */
+HBS_INLINE void kec_set(kec_tweak *tweak, unsigned field, uint32_t value) {
+  tweak->address[field] = value * KEC_ADRS_ONE;
+}
+
+HBS_INLINE void kec_put_tweak(const kec_tweak *tweak) {
+#if KEC_SEED_IN_REGISTERS
+  KEC_PUT_REGISTERS(tweak->seed_words, KEC_KEY, HBS_N_WORDS);
+#else
+  KEC_PUT(tweak->seed, KEC_KEY, HBS_N_WORDS);
+#endif
+  KEC_PUT_REGISTERS(tweak->address, KEC_ADDRESS, 8);
 }
 
 HBS_INLINE void kec_store_node(hbs_node *out) { hbs_kec_st(out, 0, HBS_N_WORDS); }

@@ -1,30 +1,27 @@
-/* SLH-DSA on `keccak` and `keccak-pad`: the seed comes from memory and the address from general registers. */
+/* SLH-DSA on `keccak` and `keccak-pad`: every input comes from memory or general registers. */
 #ifndef HBS_KECCAK_SLH_H
 #define HBS_KECCAK_SLH_H
 
-/* F of a node in memory, left in the state. `address` is a copy in registers, here and below. */
-HBS_INLINE void kec_f(const hbs_node *seed, const hbs_adrs *address, const hbs_node *in) {
+/* F of a node in memory, left in the state. */
+HBS_INLINE void kec_f(const kec_tweak *tweak, const hbs_node *in) {
   KEC_START(0, KEC_F_WORDS);
-  KEC_PUT(seed, KEC_KEY, HBS_N_WORDS);
-  kec_put_address(address);
+  kec_put_tweak(tweak);
   KEC_PUT(in, KEC_RESULT, HBS_N_WORDS);
   KEC_FINISH(KEC_F_WORDS);
 }
 
 /* F of the last result. */
-HBS_INLINE void kec_f_again(const hbs_node *seed, const hbs_adrs *address, hbs_node *scratch) {
+HBS_INLINE void kec_f_again(const kec_tweak *tweak, hbs_node *scratch) {
   KEC_START_ON_RESULT(0, KEC_F_WORDS, scratch);
-  KEC_PUT(seed, KEC_KEY, HBS_N_WORDS);
-  kec_put_address(address);
+  kec_put_tweak(tweak);
   KEC_FINISH(KEC_F_WORDS);
 }
 
 /* Advances the last result from position `start` to `end`, and stores it. */
-HBS_INLINE void kec_advance(const hbs_node *seed, hbs_adrs *address, hbs_node *out, unsigned start,
-                            unsigned end) {
+HBS_INLINE void kec_advance(kec_tweak *tweak, hbs_node *out, unsigned start, unsigned end) {
   for (uint32_t position = start * KEC_ADRS_ONE; position != end * KEC_ADRS_ONE; position += KEC_ADRS_ONE) {
-    address->words[HBS_ADRS_HASH] = position;
-    kec_f_again(seed, address, out);
+    tweak->address[HBS_ADRS_HASH] = position;
+    kec_f_again(tweak, out);
   }
   kec_store_node(out);
 }
@@ -36,41 +33,39 @@ HBS_INLINE void hbs_chain(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, con
     hbs_node_copy(out, in);
     return;
   }
-  const hbs_node *seed = ctx->pub_seed;
-  hbs_adrs address;
-  kec_copy_address(&address, adrs);
-  hbs_adrs_set_small(&address, HBS_ADRS_TYPE, HBS_TYPE_WOTS_HASH);
-  hbs_adrs_set_small(&address, HBS_ADRS_HASH, start);
-  kec_f(seed, &address, in);
-  kec_advance(seed, &address, out, start + 1, start + steps);
+  kec_tweak tweak;
+  kec_hold(&tweak, ctx, adrs);
+  kec_set(&tweak, HBS_ADRS_TYPE, HBS_TYPE_WOTS_HASH);
+  kec_set(&tweak, HBS_ADRS_HASH, start);
+  kec_f(&tweak, in);
+  kec_advance(&tweak, out, start + 1, start + steps);
 }
 
 #define HBS_OWN_CHAIN_FROM_SECRET
 HBS_INLINE void hbs_chain_from_secret(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, unsigned steps) {
-  const hbs_node *seed = ctx->pub_seed;
-  hbs_adrs address;
-  kec_copy_address(&address, adrs);
-  hbs_adrs_set_small(&address, HBS_ADRS_TYPE, HBS_TYPE_WOTS_PRF);
-  hbs_adrs_set_small(&address, HBS_ADRS_HASH, 0);
-  kec_f(seed, &address, ctx->sk_seed);
-  hbs_adrs_set_small(&address, HBS_ADRS_TYPE, HBS_TYPE_WOTS_HASH);
-  kec_advance(seed, &address, out, 0, steps);
+  kec_tweak tweak;
+  kec_hold(&tweak, ctx, adrs);
+  kec_set(&tweak, HBS_ADRS_TYPE, HBS_TYPE_WOTS_PRF);
+  kec_set(&tweak, HBS_ADRS_HASH, 0);
+  kec_f(&tweak, ctx->sk_seed);
+  kec_set(&tweak, HBS_ADRS_TYPE, HBS_TYPE_WOTS_HASH);
+  kec_advance(&tweak, out, 0, steps);
 }
 
 #define HBS_OWN_FORS_LEAVES
 static inline void hbs_fors_leaves(const hbs_ctx *ctx, hbs_adrs *adrs, hbs_node *out, uint32_t first,
                                    unsigned count) {
-  const hbs_node *seed = ctx->pub_seed, *sk_seed = ctx->sk_seed;
-  hbs_adrs address;
+  const hbs_node *sk_seed = ctx->sk_seed;
+  kec_tweak tweak;
   hbs_adrs_set(adrs, HBS_ADRS_INDEX, first);
-  kec_copy_address(&address, adrs);
+  kec_hold(&tweak, ctx, adrs);
   for (const hbs_node *end = out + count; out != end; out++) {
-    hbs_adrs_set_small(&address, HBS_ADRS_TYPE, HBS_TYPE_FORS_PRF);
-    kec_f(seed, &address, sk_seed);
-    hbs_adrs_set_small(&address, HBS_ADRS_TYPE, HBS_TYPE_FORS_TREE);
-    kec_f_again(seed, &address, out);
+    kec_set(&tweak, HBS_ADRS_TYPE, HBS_TYPE_FORS_PRF);
+    kec_f(&tweak, sk_seed);
+    kec_set(&tweak, HBS_ADRS_TYPE, HBS_TYPE_FORS_TREE);
+    kec_f_again(&tweak, out);
     kec_store_node(out);
-    address.words[HBS_ADRS_INDEX] += KEC_ADRS_ONE; /* An aligned run never carries. */
+    tweak.address[HBS_ADRS_INDEX] += KEC_ADRS_ONE; /* An aligned run never carries. */
   }
 }
 
