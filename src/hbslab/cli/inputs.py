@@ -1,14 +1,13 @@
 """The options that give a workload its inputs, for every command that runs one."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
+from hbslab.cli.option_groups import with_group
 from hbslab.errors import InputError
 from hbslab.workloads.hexadecimal import parse_hex, raw_or_hex, read_limited
 from hbslab.workloads.request import HEX_INPUTS, MAX_MESSAGE_BYTES, MAX_SIGNATURE_FILE_BYTES, Request
@@ -70,15 +69,4 @@ class Inputs:
 
 def with_inputs(command: Callable[..., None]) -> Callable[..., None]:
     """Replaces the command's parameter `inputs: Inputs` by an option for each of its fields."""
-    own = [each for each in inspect.signature(command).parameters.values() if each.name != "inputs"]
-    added = list(inspect.signature(Inputs).parameters.values())
-
-    @wraps(command)
-    def gathering(**arguments: Any) -> None:
-        inputs = Inputs(**{each.name: arguments.pop(each.name) for each in added})
-        command(inputs=inputs, **arguments)
-
-    parameters = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in (*own, *added)]
-    gathering.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    gathering.__annotations__ = {each.name: each.annotation for each in parameters}
-    return gathering
+    return with_group("inputs", Inputs, command)

@@ -68,11 +68,7 @@ def print_labels(labels: Sequence[str]) -> None:
 
 
 def print_summary(result: Result) -> None:
-    per_permutation = (
-        f"{result.permutations:,} ({result.cycles / result.permutations:,.1f} cycles each)"
-        if result.permutations
-        else None
-    )
+    afresh = f"{result.permutations:,}, if every hash starts afresh" if result.hashes else None
     print_fields(
         f"{result.workload} on {result.variant}" + (f", {result.params}" if result.params else ""),
         [
@@ -81,7 +77,7 @@ def print_summary(result: Result) -> None:
             ("Background cycles", result.background_cycles or None),
             ("Waiting for the unit", result.device_wait_cycles or None),
             ("Hashes", result.hashes or None),
-            ("Permutations", per_permutation),
+            ("Permutations", afresh),
             (
                 "Program",
                 _bytes(

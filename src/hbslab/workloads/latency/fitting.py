@@ -112,14 +112,14 @@ def regress(observations: Sequence[tuple[Counts, float]]) -> tuple[dict[str, flo
     return dict(zip(names, costs.tolist(), strict=True)), float(np.abs(design @ costs - 1).max())
 
 
-def _fit(plan: _Fit) -> CycleModel:
+def _fit(plan: _Fit, use_cache: bool) -> CycleModel:
     training, unseen = list(plan.training()), list(plan.unseen())
     label, total = plan.variant.label, len(training) + len(unseen)
     progress.notice(f"Fitting the model of {label} to {total} runs. This takes a minute or two, once.")
     results: list[Result] = []
     with progress.task(f"Fitting {label}", total) as advance:
         for request in [*training, *unseen]:
-            results.append(runner.run(request))
+            results.append(runner.run(request, use_cache=use_cache))
             advance(len(results))
 
     seen = _observe(results[: len(training)])
@@ -132,6 +132,7 @@ def _fit(plan: _Fit) -> CycleModel:
         variant=label,
         hash=plan.family.hash,
         n=plan.family.n,
+        widths=plan.widths,
         rounds_per_cycle=rounds_per_cycle(plan.variant),
         costs=costs,
         runs=len(training),
@@ -163,16 +164,16 @@ def _extension_key(plan: _Fit) -> list[str]:
 
 
 def fitted_model(
-    variant: str, params: XmssParams, extensions: Sequence[Path] = (), *, refresh: bool = False
+    variant: str, params: XmssParams, extensions: Sequence[Path] = (), *, use_cache: bool = True
 ) -> CycleModel:
-    """The model for the hash and n of `params`. `refresh` fits it again, though to cached runs."""
+    """The model for the hash and n of `params`."""
     request = runner.validate(Request("xmss-verify", variant, params.name, extensions=tuple(extensions)))
     plan = _Fit(resolve_variant(request.variant, request.extensions), params, request.extensions)
     own_sources = _extension_key(plan) if request.extensions else None
     key = cache.key(runner.sources_key("spike"), own_sources, request.variant, params.hash, params.n)
 
     def produce(draft: Path) -> None:
-        (draft / "model.json").write_text(json.dumps(_fit(plan).to_json()))
+        (draft / "model.json").write_text(json.dumps(_fit(plan, use_cache).to_json()))
 
-    folder = cache.entry("fit", key, produce, refresh=refresh)
+    folder = cache.entry("fit", key, produce, refresh=not use_cache)
     return CycleModel.from_json(json.loads((folder / "model.json").read_text()))

@@ -36,6 +36,7 @@ class CycleModel:
     variant: str
     hash: str
     n: int
+    widths: Sequence[int]  # The values of w that the variant covers.
     rounds_per_cycle: int
     costs: Mapping[str, Mapping[str, float]]  # By phase, then by operation.
     runs: int

@@ -41,20 +41,20 @@ class Setting:
     def transit_seconds(self) -> float:
         return self.link.transit_seconds(self.payload_bytes)
 
-    def lower_bound(self, signing_steps: float, verifying_steps: float) -> float:
-        """In seconds, for a message that takes so many chain steps."""
+    def least_seconds(self, signing_steps: float, verifying_steps: float) -> tuple[float, float, float]:
+        """The bounds on signing, sending and verifying a message that takes so many chain steps."""
         signing = bound.signing_rounds(self.params, self.schedule, self.message_bytes, signing_steps)
         verifying = bound.verifying_rounds(self.params, self.message_bytes, verifying_steps)
-        stages = [
+        return (
             signing / (self.signer.rounds_per_cycle * self.signer.hertz),
             self.link.sending_seconds(self.payload_bytes),
             verifying / (self.verifier.rounds_per_cycle * self.verifier.hertz),
-        ]
-        return (max(stages) if self.streamed else sum(stages)) + self.link.delay_seconds
+        )
 
     def mean_lower_bound(self) -> float:
         params, steps = self.params, bound.mean_steps(self.params)
-        return self.lower_bound(steps, params.d * (params.chains * (params.w - 1) - steps))
+        stages = self.least_seconds(steps, params.d * (params.chains * (params.w - 1) - steps))
+        return (max(stages) if self.streamed else sum(stages)) + self.link.delay_seconds
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,227 @@
+"""The report of the study `scheduling`: what each schedule takes off the critical path, and at what cost."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from hbslab.analysis import published, style
+from hbslab.analysis.basis import Basis
+from hbslab.analysis.report import Report
+from hbslab.analysis.studies import scheduling_graph
+from hbslab.analysis.studies.latency_common import ASSUMED, CLOCK, HEIGHT, US, latency, models, params_for
+from hbslab.workloads.catalog import SCHEDULES
+from hbslab.workloads.latency import streaming
+from hbslab.workloads.latency.counts import VERIFY
+from hbslab.workloads.latency.model import CycleModel, signing_phase
+from hbslab.workloads.latency.setting import MICROSECONDS
+from hbslab.workloads.params import legal_k, parse_xmss
+
+SHOWN = "keccak-buf:rounds=3"
+STAGES = {
+    "Sign": style.series(0),
+    "Prepare the next path": style.series(1),
+    "Fill the next table": style.series(5),
+    "Transmit": style.series(3),
+    "Verify": style.series(2),
+}
+
+
+def dependencies(report: Report) -> None:
+    """What depends on what.
+
+    Only the operations that follow from the message must wait for it. The authentication path depends on the
+    index alone, and so do r, the secrets and every node of the signer's chains: the digits only choose among
+    them. Chains do not depend on one another, so with a unit for each, the longest would decide.
+    """
+    graph = scheduling_graph.operations(models(report)[SHOWN])
+    caption = f"Dependencies of signing and verifying on {SHOWN}, with mean cycles for w = 16, {ASSUMED}."
+    report.figure("dependencies", scheduling_graph.draw(graph), caption, Basis.FIT)
+    everything, waiting = (scheduling_graph.critical_path(graph, source) for source in ("index", "message"))
+    cycles = [sum(graph[name].cycles for name in path) for path in (everything, waiting)]
+    report.finding(
+        "The critical path runs through the authentication path, which does not need the message.",
+        "path" in everything and "path" not in waiting,
+        f"From the index it takes {cycles[0]:,.0f} cycles, and from the message {cycles[1]:,.0f}, "
+        "without the link.",
+    )
+
+
+@dataclass(frozen=True)
+class Bar:
+    lane: int
+    stage: str
+    start: float
+    end: float
+
+
+def _sequential_bars(model: CycleModel, schedule: str) -> Iterator[Bar]:
+    found = latency(model, schedule)
+    params = params_for(model)
+    preparing = model.preparation_spread(params).mean / CLOCK
+    signed = found.sign.mean - (preparing if schedule == "standard" else 0)
+    yield Bar(0, "Sign", 0, signed)
+    yield Bar(0, "Prepare the next path", signed, signed + preparing)
+    if schedule == "precomputed":
+        yield Bar(0, "Fill the next table", signed + preparing, signed + found.background.mean)
+    arrival = found.sign.mean + found.setting.transit_seconds
+    yield Bar(1, "Transmit", found.sign.mean, arrival)
+    yield Bar(2, "Verify", arrival, found.total.mean)
+
+
+def _streamed_bars(model: CycleModel, schedule: str) -> Iterator[Bar]:
+    """Each stage from its mean start to its mean end, pauses included."""
+    found, params = latency(model, schedule, streamed=True), params_for(model)
+    digits = streaming.random_digits(params, 500)
+    costs = (model.digit_cost(phase, params).table[digits] for phase in (signing_phase(schedule), VERIFY))
+    times = streaming.timeline(streaming.pieces(found.setting, model, model, *costs), found.setting.link)
+    yield from (bar for bar in _sequential_bars(model, schedule) if bar.lane == 0)
+    yield Bar(1, "Transmit", 0, times.arrived[-1].mean())
+    yield Bar(2, "Verify", times.arrived[1].mean(), found.total.mean)
+
+
+def _draw_timelines(panels: dict[str, list[Bar]]) -> Figure:
+    figure, grid = style.subplots(len(panels), height=0.7 + 0.72 * len(panels), sharex=True)
+    for axes, (title, bars) in zip(grid, panels.items(), strict=True):
+        for bar in bars:
+            width, start = MICROSECONDS * (bar.end - bar.start), MICROSECONDS * bar.start
+            axes.barh(bar.lane, width, 0.75, left=start, **style.bar(STAGES[bar.stage]))
+        verdict = MICROSECONDS * bars[-1].end
+        axes.axvline(verdict, color=style.INK, linewidth=0.8, linestyle="--")
+        axes.set_title(f"{title}: verdict after {verdict:,.1f} {US}", loc="left", fontsize=8, pad=2)
+        axes.set_yticks(range(3), ["Signer", "Link", "Verifier"], fontsize=7)
+        axes.set_ylim(2.6, -0.6)
+        axes.grid(axis="x")
+    grid[-1].set_xlabel(f"Time since the message arrived ({US})")
+    handles = [Patch(label=stage, **style.bar(look)) for stage, look in STAGES.items()]
+    figure.legend(handles=handles, loc="outside upper center", ncols=5, columnspacing=1, handletextpad=0.4)
+    return figure
+
+
+def timelines(report: Report) -> None:
+    """A timeline for each schedule.
+
+    `standard` releases a signature only when the next path is ready. `early-auth` releases it first.
+    `precomputed` also makes the next key's chains beforehand. Streaming lets signer, link and verifier
+    overlap.
+    """
+    model = models(report)[SHOWN]
+    panels = {schedule: list(_sequential_bars(model, schedule)) for schedule in SCHEDULES}
+    panels["early-auth, streamed"] = list(_streamed_bars(model, "early-auth"))
+    caption = f"Mean timelines on {SHOWN} at 1 GHz and 1 Gbit/s, with w = 16, k = 0, {ASSUMED}."
+    report.figure("timelines", _draw_timelines(panels), caption, Basis.FIT)
+
+
+def _gains(model: CycleModel, height: int) -> pd.DataFrame:
+    rows = []
+    for k in legal_k(height):
+        standard, early = (latency(model, name, params_for(model, h=height, k=k)) for name in SCHEDULES[:2])
+        signing, ready, verifying = standard.sign.mean, early.sign.mean, early.verify.mean
+        rows.append(
+            {
+                "k": k,
+                "Retained nodes, B": (2**k - k - 1) * model.n,
+                "Standard": CLOCK * signing,
+                "Early-auth": CLOCK * ready,
+                "Gain, signing": signing / ready,
+                "Gain, with verifying": (signing + verifying) / (ready + verifying),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def _simulated_gains(report: Report, model: CycleModel) -> pd.DataFrame:
+    """The model is asked for the very indexes and digits that were simulated."""
+    rows = []
+    for record in report.results.records("gain"):
+        point, result, params = record["point"], record["result"], parse_xmss(record["point"]["params"])
+        predicted = model.predict(point, params, result["outputs"]["signed_digests"]) if result else np.nan
+        rows.append((params.k, point["schedule"], result.get("cycles", np.nan), predicted))
+    frame = pd.DataFrame(rows, columns=["k", "schedule", "Simulated", "Model"])
+    sums = frame.groupby(["schedule", "k"]).sum(skipna=False)
+    return pd.DataFrame(sums.loc["standard"] / sums.loc["early-auth"]).reset_index()
+
+
+def early_auth_gain(report: Report) -> None:
+    """EarlyAuth's gain for each k.
+
+    BDS keeps the top k levels of the tree, so a larger k leaves less to prepare, and EarlyAuth less to gain.
+    The thesis gives one gain and neither its h nor its k, nor whether verifying is included, so both readings
+    stand here.
+    """
+    model = models(report)[SHOWN]
+    theirs = float(published.table("pauls", "thesis")["early_auth_gain"].iloc[0])
+    gains = {height: _gains(model, height) for height in (HEIGHT, 10)}
+    figure, grid = style.subplots(1, 2, sharey=True)
+    for axes, (height, table) in zip(grid, gains.items(), strict=True):
+        for position, (column, label) in enumerate(
+            {"Gain, signing": "Signing", "Gain, with verifying": "Signing and verifying"}.items()
+        ):
+            axes.plot(table["k"], table[column], label=label, **style.line(style.series(position), position))
+        axes.axhline(theirs, color=style.INK, linewidth=0.8, linestyle=":", label=f"Pauls' thesis, {theirs}")
+        axes.set(title=f"h = {height}", xlabel="Retained levels k", xticks=table["k"])
+        axes.grid()
+    grid[0].set(ylabel="Standard over early-auth", ylim=(0, None))
+    figure.legend(*grid[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    caption = f"The gain in mean cycles over a key's life, on {SHOWN} with w = 16."
+    report.figure("early-auth-gain", figure, caption, [Basis.FIT, Basis.PUBLISHED])
+
+    table = gains[HEIGHT]
+    formats = dict.fromkeys(table.columns[1:4], ",.0f") | dict.fromkeys(table.columns[4:], ".2f")
+    report.table(
+        "early-auth-gain", table, f"Mean cycles to sign at h = {HEIGHT}, and the gains.", Basis.FIT, formats
+    )
+    nearest = table.iloc[(table["Gain, signing"] - theirs).abs().argmin()]
+    report.finding(
+        f"The thesis's gain of {theirs} lies within the range that k spans at h = {HEIGHT}.",
+        table["Gain, signing"].min() <= theirs <= table["Gain, signing"].max(),
+        f"Signing gains {table['Gain, signing'].min():.2f} to {table['Gain, signing'].max():.2f}; "
+        f"the nearest is {nearest['Gain, signing']:.2f}, at k = {nearest['k']:.0f}.",
+    )
+    caption = "The gain in signing over eight indexes of XMSS-SHAKE_10_256 and one message, as a check."
+    formats = dict.fromkeys(("Simulated", "Model"), ".2f")
+    report.table("gain-check", _simulated_gains(report, model), caption, [Basis.MODEL, Basis.FIT], formats)
+
+
+def message_rate(report: Report) -> None:
+    """The highest message rate.
+
+    Background work leaves the critical path, but the signer still has to do it before the next message. The
+    mean rate needs a queue that absorbs the slow indexes. At the worst-case rate, no message ever waits.
+    """
+    rows = []
+    for variant, model in models(report).items():
+        for schedule in SCHEDULES:
+            found = latency(model, schedule)
+            row = {
+                "Variant": variant,
+                "Schedule": schedule,
+                f"Latency, {US}": MICROSECONDS * found.total.mean,
+            }
+            row |= {"Background cycles": CLOCK * found.background.mean, "Table, B": found.background_bytes}
+            rates = {
+                "Mean, 1/s": found.messages_per_second(),
+                "Worst, 1/s": found.messages_per_second(worst=True),
+            }
+            rows.append(row | rates)
+    table = pd.DataFrame(rows)
+    formats = dict.fromkeys(table.columns[3:], ",.0f") | {table.columns[2]: ",.1f"}
+    caption = f"Messages per second at 1 GHz and 1 Gbit/s, with w = 16, k = 0, {ASSUMED}."
+    report.table("message-rate", table, caption, Basis.FIT, formats)
+
+    figure, axes = style.subplots()
+    for position, (variant, model) in enumerate(models(report).items()):
+        ks = legal_k(HEIGHT)
+        steady = [latency(model, "early-auth", params_for(model, k=k)).messages_per_second() for k in ks]
+        axes.plot(ks, steady, label=style.plain(variant), **style.line(variant, position))
+    axes.set(xlabel="Retained levels k", ylabel="Messages per second", yscale="log", xticks=legal_k(HEIGHT))
+    axes.grid(which="both")
+    style.engineering(axes.yaxis)
+    figure.legend(loc="outside upper center", ncols=3)
+    report.figure("message-rate", figure, "The highest mean rate under early-auth, for each k.", Basis.FIT)
+
+
+SECTIONS = (dependencies, timelines, early_auth_gain, message_rate)
