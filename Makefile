@@ -35,6 +35,7 @@ check: setup ## Check formatting, lint, types, import layers and generated files
 	$(PYTHON_MODULE) kernels.generator --check
 	$(PYTHON_MODULE) hbslab.analysis.notebooks --check
 	$(BIN)/mypy
+	$(PYTHON_MODULE) hbslab.build.lint
 
 format: setup ## Format Python, C and C++
 	$(BIN)/ruff check --fix-only

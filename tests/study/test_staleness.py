@@ -48,7 +48,7 @@ def edited(tmp_path):
         ("kernels/programs/hash.c", "hbs_region_end();", f"{NOP} hbs_region_end();"),
         ("compiler/include/hbs_runtime.h", "HBS_MARKER(3)", f"{NOP} HBS_MARKER(3)"),
         ("src/hbslab/build/program.py", '"-O2"', '"-O1"'),
-        ("isa/keccak.yaml", '&store_latency "', '&store_latency "5 + '),
+        ("isa/keccak.yaml", 'latency: "max(', 'latency: "5 + max('),
     ],
     ids=["source", "header", "flag", "description"],
 )
