@@ -143,12 +143,23 @@ reg_t run_access(processor_t *hart, insn_t insn, reg_t pc) {
   return run_hooked<Kind, Match, Standard>(hart, insn, pc);
 }
 
+template <uint32_t Match, insn_func_t Standard>
+reg_t run_branch(processor_t *hart, insn_t insn, reg_t pc) {
+  if (the_system && the_system->machine().pass_known_branch(uint32_t(pc), is_taken<Match>(hart, insn)))
+      [[likely]] {
+    return Standard(hart, insn, pc);
+  }
+  return run_hooked<InsnKind::kBranch, Match, Standard>(hart, insn, pc);
+}
+
 template <InsnKind Kind, uint32_t Match, insn_func_t Standard>
 constexpr insn_func_t handler() {
   if constexpr (Kind == InsnKind::kAlu || Kind == InsnKind::kMultiplyHigh) {
     return Standard;
   } else if constexpr (Kind == InsnKind::kLoad || Kind == InsnKind::kStore) {
     return run_access<Kind, Match, Standard>;
+  } else if constexpr (Kind == InsnKind::kBranch) {
+    return run_branch<Match, Standard>;
   } else {
     return run_hooked<Kind, Match, Standard>;
   }

@@ -28,9 +28,7 @@ class Machine {
     if (block_->end_pc != pc) [[unlikely]] {
       end_early(pc);
     }
-    ++block_->count;
-    now_ += block_->cycles;
-    started_ += block_->length;
+    count_block();
   }
   uint64_t now() const { return now_; }
   uint64_t retired() const { return started_ - 1 - trapped_; }
@@ -46,6 +44,15 @@ class Machine {
       next = blocks_.after(*block_, next_pc, {.taken = taken && is_branch});
     }
     enter(next);
+  }
+  // All of the above at once, for a branch that has gone this way before. False if it needs more than that.
+  bool pass_known_branch(uint32_t pc, bool taken) {
+    Block *const next = block_->next[taken];
+    if (!next || block_->end_pc != pc || next->site.kind != CallTracker::Kind::kNone || needs_attention())
+      return false;
+    count_block();
+    block_ = next;
+    return true;
   }
   void leave(uint32_t next_pc, const Outcome &outcome = {}) {
     enter(blocks_.after(*block_, next_pc, outcome));
@@ -68,6 +75,11 @@ class Machine {
     Registers registers;
   };
 
+  void count_block() {
+    ++block_->count;
+    now_ += block_->cycles;
+    started_ += block_->length;
+  }
   void enter(Block *block) {
     block_ = block;
     if (block->site.kind != CallTracker::Kind::kNone) {
