@@ -46,7 +46,7 @@ module hbs_shell
   always_comb begin
     xif_issue.issue_resp           = '0;
     xif_issue.issue_resp.accept    = decoded.legal;
-    xif_issue.issue_resp.writeback = decoded.legal && decoded.writes_rd;
+    xif_issue.issue_resp.writeback = decoded.writes_rd;
     // Announcing a possible exception halts the execute stage. Otherwise a store there would go onto the
     // bus in every cycle for which write-back stalls.
     xif_issue.issue_resp.exc       = decoded.multi_cycle;

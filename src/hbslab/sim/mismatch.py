@@ -155,7 +155,8 @@ def first_mismatch(job: Job, agreed: int, before: list[Step], spike: Records, rt
     """`agreed` instructions, of which `before` are the last, came before these two differing blocks."""
     steps = list(before)
     for ours, theirs in zip(steps_of(spike), steps_of(rtl), strict=True):
-        if steps and ours.cycle != theirs.cycle and ours.pc == theirs.pc:
+        # A wrong value says more than the wrong cycle that may come with it.
+        if steps and ours.cycle != theirs.cycle and not _differences(job, ours, theirs):
             costs = [str(step.cycle - steps[-1].cycle) for step in (ours, theirs)]
             what = f"cycles until the next instruction starts ({_texts(job, [ours])[0]})"
             return mismatch_at(job, agreed, steps, [Difference(what, *costs)])
@@ -163,5 +164,6 @@ def first_mismatch(job: Job, agreed: int, before: list[Step], spike: Records, rt
         agreed += 1
         if ours != theirs:
             start = [Difference("its first cycle", str(ours.cycle), str(theirs.cycle))]
-            return mismatch_at(job, agreed, steps, _differences(job, ours, theirs) or start)
+            late = start * (ours.cycle != theirs.cycle)
+            return mismatch_at(job, agreed, steps, _differences(job, ours, theirs) + late)
     raise AssertionError("the blocks do not differ")

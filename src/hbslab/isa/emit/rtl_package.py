@@ -58,32 +58,63 @@ def _operations(variant: Variant) -> list[str]:
     return lines
 
 
-def _decode_one(variant: Variant, instruction: Instruction) -> list[str]:
+def _checks(variant: Variant, instruction: Instruction, *, on_registers: bool) -> dict[str, str]:
+    """The guards that read rs1 or rs2, or the others: each one's SystemVerilog, and its text."""
     spelling = {name: f"32'd{value}" for name, value in variant.hardware_values.items()}
     for operand in instruction.inputs:
         spelling[operand.name] = (
             operand.name if operand.is_register else f"instr[{operand.high}:{operand.low}]"
         )
+    return {
+        f"{guard.render('systemverilog', spelling)} != 0": guard.text
+        for guard in instruction.guards
+        if bool(guard.names & {"rs1", "rs2"}) == on_registers
+    }
+
+
+def _matches(instruction: Instruction) -> str:
+    return f"(instr & 32'h{instruction.mask:08x}) == 32'h{instruction.match:08x}"
+
+
+def _decode_one(variant: Variant, instruction: Instruction) -> list[str]:
     lines = [
-        f"if ((instr & 32'h{instruction.mask:08x}) == 32'h{instruction.match:08x}) begin",
+        f"if ({_matches(instruction)}) begin",
         f"  result.op = Op{camel_case(instruction.mnemonic)};",
-        f"  result.writes_rd = {_bit(instruction.writes_rd)};",
         f"  result.multi_cycle = {_bit(variant.is_multi_cycle(instruction))};",
         f"  result.waits = {_bit(variant.waits_for_unit(instruction))};",
         "  result.legal = 1'b1;",
     ]
-    for guard in instruction.guards:
-        lines += [f"  // {guard.text}", f"  result.legal &= {guard.render('systemverilog', spelling)} != 0;"]
+    for check, text in _checks(variant, instruction, on_registers=False).items():
+        lines += [f"  // {text}", f"  result.legal &= {check};"]
+    if instruction.writes_rd:
+        lines.append("  result.writes_rd = result.legal;")
     return [*lines, "end"]
+
+
+def _register_checks(variant: Variant) -> list[str]:
+    """Register values come straight from the multiplier, so each check on them is made once, and last."""
+    users: dict[tuple[str, str], list[Instruction]] = {}
+    for instruction in variant.instructions:
+        for entry in _checks(variant, instruction, on_registers=True).items():
+            users.setdefault(entry, []).append(instruction)
+    lines = []
+    for (check, text), instructions in users.items():
+        lines.append(f"// {text}")
+        writers = [each for each in instructions if each.writes_rd]
+        for field, concerned in (("legal", instructions), ("writes_rd", writers)):
+            if concerned:
+                lines.append(f"result.{field} &= !({' || '.join(map(_matches, concerned))}) || {check};")
+    return lines
 
 
 def _decoder(variant: Variant) -> list[str]:
     cases = [line for instruction in variant.instructions for line in _decode_one(variant, instruction)]
+    cases += _register_checks(variant)
     return [
         "typedef struct packed {",
         "  logic legal;",
         "  op_e  op;",
-        "  logic writes_rd;",
+        "  logic writes_rd;  // Never without legal",
         "  logic multi_cycle;",
         "  logic waits;  // For the unit's background work",
         "} decoded_t;",

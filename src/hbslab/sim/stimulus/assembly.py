@@ -109,7 +109,7 @@ class Assembly:
 
     def join(self, label: str, hazards: tuple[frozenset[int], ...]) -> None:
         self.place(label)
-        merged = frozenset().union(*hazards[-1:], *self._unreadable)
+        merged = frozenset().union(*hazards, *self._unreadable)
         if merged:
             self._unreadable.extend([merged] * _SPACING)
 
