@@ -82,7 +82,8 @@ def test_the_c_library_has_a_heap_errno_and_constructors(tmp_path):
     int main(void) {
       void *volatile small = malloc(1 << 20), *volatile huge = malloc(1 << 30);
       volatile double two = 2;
-      printf("%d %d %d %d %d %d %.3f %lld", ready, !!small, !!huge, errno == ENOMEM, local, zero, sqrt(two), 1ll << 40);
+      printf("%d %d %d %d %d %d %.3f %lld", ready, !!small, !!huge, errno == ENOMEM, local, zero,
+             sqrt(two), 1ll << 40);
     }"""
     assert run_c(tmp_path, source, region="program").stdout == "1 1 0 1 5 0 1.414 1099511627776"
 
