@@ -27,7 +27,6 @@ class Design:
     sources: tuple[Path, ...]
     parameters: Mapping[str, int] = field(default_factory=dict)
     include_dirs: tuple[Path, ...] = ()
-    defines: tuple[str, ...] = ()
     replicate: bool = True
     """Whether round modules are mapped once and copied. Without it, synthesis is flat."""
 
@@ -53,7 +52,7 @@ class Design:
         pragmas = [
             path for path in self.sources if re.search(rb"translate_off|synthesis_off", path.read_bytes())
         ]
-        settings = (self.top, self.parameters, self.defines, self.replicate)
+        settings = (self.top, self.parameters, self.replicate)
         return cache.key(code, pragmas, self._included_files(), settings)
 
     def _included_files(self) -> list[Path]:
@@ -78,7 +77,7 @@ class Design:
         if not self.replicate:
             return {}
         return {
-            name: Design(name, name, self._sources_of(name), {}, self.include_dirs, self.defines, False)
+            name: Design(name, name, self._sources_of(name), {}, self.include_dirs, replicate=False)
             for code in self._code.values()
             for name, body in _ROUND_MODULE.findall(code)
             if name != self.top and not _NOT_REPLICABLE.search(body)

@@ -136,7 +136,7 @@ def default_liberty() -> Path:
         return cache.entry("liberty", _DEBIAN_PACKAGE, _unpack_debian_package) / _DEBIAN_FILE.name
     except (ProgramError, ToolError, OSError) as error:
         raise ToolError(
-            f"cannot fetch the cell library osu018 ({str(error).splitlines()[-1]}); run 'sudo apt-get update',"
+            f"cannot fetch the cell library osu018 ({str(error).splitlines()[-1]}); run 'apt-get update',"
             f" install {_DEBIAN_PACKAGE}, or give your own with --liberty FILE"
         ) from None
 

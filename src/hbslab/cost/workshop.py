@@ -90,9 +90,13 @@ class Workshop:
         arguments += ["--ignore-assertions", "--ignore-initial", "--ignore-timing"]
         arguments += [f"--blackboxed-module {name}" for name in [*design.rounds, *design.macros]]
         arguments += [f"-G {name}={value}" for name, value in design.parameters.items()]
-        arguments += [f"-D {_quoted(define)}" for define in design.defines]
-        arguments += [f"-I {_quoted(folder)}" for folder in design.include_dirs]
-        self.write("sources.f", "\n".join([*arguments, *map(_quoted, design.sources), ""]))
+        folders = dict.fromkeys([*design.include_dirs, *(source.parent for source in design.sources)])
+        links = {folder: f"folder{number}" for number, folder in enumerate(folders)}
+        for folder, link in links.items():
+            (self.folder / link).symlink_to(folder.absolute())
+        arguments += [f"-I {links[folder]}" for folder in design.include_dirs]
+        arguments += [f'"{links[source.parent]}/{source.name}"' for source in design.sources]
+        self.write("sources.f", "\n".join([*arguments, ""]))
         return [
             "read_slang -f sources.f",
             "setattr -unset init",
@@ -111,10 +115,6 @@ class Workshop:
     def found_macro(self) -> bool:
         """Whether the design that was read holds a memory macro."""
         return (self.folder / "macros.txt").is_file() and bool(self.read("macros.txt").strip())
-
-
-def _quoted(word: str | Path) -> str:
-    return '"' + re.sub(r'(["\\$])', r"\\\1", str(word)) + '"'
 
 
 @contextmanager

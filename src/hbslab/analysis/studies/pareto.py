@@ -161,7 +161,7 @@ def energy(report: Report) -> None:
     formats = {"Per node (nJ)": ",.0f", "Clock pins": ".0%", "Power (mW)": ",.0f", "Cycles simulated": ".0%"}
     caption = (
         f"Estimated energy of an XMSS chain node{costs.on_library(report.results.frame('energy'))}, and mean"
-        " power at each variant's own clock. Where only the chain's start was simulated, the energy is scaled."
+        " power at each variant's own clock. Where only the chain's start was simulated, energy is scaled."
     )
     report.table("energy", table.reset_index(names="Variant"), caption, Basis.ENERGY, formats)
 

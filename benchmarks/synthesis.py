@@ -1,0 +1,52 @@
+"""Synthesis with replicated rounds against flat synthesis, and the time that one variant takes."""
+
+import os
+import sys
+from dataclasses import replace
+
+from hbslab.cost.design import Design
+from hbslab.cost.library import load_library
+from hbslab.cost.mapping import mapped
+from hbslab.cost.synthesis import cost_record
+from hbslab.cost.timing import critical_path
+from hbslab.isa import resolve_variant
+
+COMPARED = "keccak"
+ROUNDS = (1, 2, 3, 4)
+LARGEST = "keccak-chain"
+TARGET_SECONDS = 240
+
+
+def cpu_seconds() -> float:
+    return sum(os.times()[:4])
+
+
+def area_and_period(design: Design) -> tuple[float, float]:
+    library = load_library()
+    result = mapped(design, library.path)
+    period = critical_path(design.name, result, library.path).period_ns
+    return result.figures.area / library.nand2.area / 1e3, period
+
+
+def main() -> int:
+    print(f"{COMPARED}: replicated, flat, difference")
+    for rounds in ROUNDS:
+        design = Design.of(resolve_variant(f"{COMPARED}:rounds={rounds}"))
+        area, period = area_and_period(design)
+        flat_area, flat_period = area_and_period(replace(design, replicate=False))
+        print(
+            f"rounds={rounds}: {area:.1f}, {flat_area:.1f} kGE, {area / flat_area - 1:+.1%};"
+            f" {period:.2f}, {flat_period:.2f} ns, {period / flat_period - 1:+.1%}",
+            flush=True,
+        )
+    started = cpu_seconds()
+    for name in ("base", LARGEST):
+        cost_record(resolve_variant(name), refresh=True)
+    seconds = cpu_seconds() - started
+    verdict = "" if seconds <= TARGET_SECONDS else " MISSED"
+    print(f"{LARGEST} and base, both flows: {seconds:.0f} s of CPU (target: {TARGET_SECONDS}){verdict}")
+    return int(bool(verdict))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,69 @@
+"""Whole variants. The default run synthesises `ascon`, and the plain core that its share is counted from."""
+
+import pytest
+from support.command_line import hbslab
+from support.studies import csv_rows, measure, write_study
+
+from hbslab.cost import clock
+from hbslab.cost.design import Design
+from hbslab.cost.library import default_liberty
+from hbslab.cost.mapping import mapped
+from hbslab.cost.synthesis import cell_cost, fpga_cost
+from hbslab.isa import load_catalog, resolve_variant
+
+ADDED_GE_LIMITS = {"ascon": 12_000, "keccak-chain": 65_000}
+EVERY_VARIANT = [
+    pytest.param(name, marks=() if name == "ascon" else pytest.mark.exhaustive)
+    for name in load_catalog().variants
+]
+
+
+def test_synth_prints_the_whole_cost_and_the_extensions_share():
+    cost = hbslab("synth --variant ascon --json").json
+
+    assert cost["area_ge"] == round(cost["area_um2"] / 24) == cost["core_ge"] + cost["added_ge"]
+    assert cost["added_ge"] == cost["state_ge"] + cost["round_ge"] + cost["control_ge"]
+    assert cost["state_ge"] >= 320 * 4 and cost["round_ge"] > 2_000 and cost["control_ge"] > 0
+    assert 320 <= cost["added_flip_flops"] < 2 * 320 < cost["added_luts"] < cost["luts"]
+    assert clock.time_us(1000, resolve_variant("ascon")) == pytest.approx(cost["period_ns"])
+
+
+def test_synth_shows_the_path_and_writes_the_netlist_but_overwrites_nothing(tmp_path):
+    target = tmp_path / "netlist.v"
+
+    shown = hbslab("synth --variant ascon --flow cells --path --netlist", target).stdout
+
+    assert "round logic" in shown and "Startpoint" in shown and "LUTs" not in shown
+    assert target.read_text().startswith("module hbs_cpu")
+    assert "name a new file" in hbslab("synth --variant ascon --netlist", target).refusal
+    assert "fpga" in hbslab("synth --variant ascon --flow fgpa").refusal
+
+
+@pytest.mark.parametrize("name", EVERY_VARIANT)
+def test_a_variant_keeps_its_state_and_meets_its_targets(name):
+    variant = resolve_variant(name)
+    cost = cell_cost(variant)
+    plain = mapped(Design.of(resolve_variant("base")), default_liberty()).figures
+    whole = mapped(Design.of(variant), default_liberty()).figures
+
+    assert whole.flip_flops - plain.flip_flops >= 32 * variant.state_words * (not cost.excludes_sram)
+    assert cost.period_ns <= 1.1 * cost.core_period_ns
+    assert cost.added_ge <= ADDED_GE_LIMITS.get(name, cost.added_ge)
+    assert (fpga_cost(variant).added_luts > 0) == (cost.added_ge > 0)
+
+
+def test_a_study_takes_synthesis_and_energy_points(tmp_path):
+    text = """variants = "ascon"
+        [groups.cost]
+        kind = "synth"
+        flows = ["cells", "fpga"]
+        [groups.energy]
+        kind = "energy"
+        workloads = "hash"
+    """
+    measure(write_study(tmp_path, text), tmp_path / "out", "--jobs", "1")
+
+    cells, fpga, energy = csv_rows(tmp_path / "out")
+    assert float(cells["area_ge"]) == cell_cost(resolve_variant("ascon")).area_ge and not cells["luts"]
+    assert float(fpga["luts"]) > 0 and not fpga["area_ge"]
+    assert float(energy["energy_nj"]) > 0
