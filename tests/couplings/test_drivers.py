@@ -1,0 +1,142 @@
+"""The general driver at every length and alignment, both drivers under the schemes, and the paper's Table II."""
+
+import random
+import struct
+from pathlib import Path
+
+import pytest
+
+from hbslab.analysis import published
+from hbslab.build.kernels import build_with_kernels
+from hbslab.isa import resolve_variant
+from hbslab.reference.hashes import digest
+from hbslab.reference.parameters import HASHES
+from hbslab.sim.run import Job, simulate
+from hbslab.workloads.params import parse_params
+from hbslab.workloads.plans.plan import kernel_defines
+from hbslab.workloads.request import Request
+from hbslab.workloads.runner import prepare, run
+
+HERE = Path(__file__).parent
+BUFFER_BYTES = 4096
+DISTINCT_DRIVERS = [
+    f"{family}-{coupling}" for family in ("keccak", "ascon") for coupling in ("tight", "lsu", "sram")
+]
+
+
+def hash_cases(rate):
+    """(offset, input bytes, output bytes, bytes in a piece): every place in a block, and the SRAM's limits."""
+    rng = random.Random(rate)
+    span = max(rate, 64) + 2
+    lengths = [(size, span - size) for size in range(span + 1)]
+    lengths += [(BUFFER_BYTES + more, BUFFER_BYTES + more) for more in (-1, 0, 1)] + [
+        (2 * BUFFER_BYTES + 6, 9001)
+    ]
+    return [(rng.randrange(4), *pair, rng.choice([1, 3, 8, 37, 300, 5000])) for pair in lengths]
+
+
+def assert_hashes_right(variant, name, flags=()):
+    function, resolved = HASHES[name], resolve_variant(variant)
+    cases, data = hash_cases(function.rate), random.Random(0).randbytes(3 * BUFFER_BYTES)
+    expected = b"".join(2 * digest(name, data[start : start + size], out) for start, size, out, _ in cases)
+    program = build_with_kernels(
+        resolved, [HERE / "hashes.c"], kernel_defines(function, function), flags=flags
+    )
+    inputs = {
+        "hbs_bulk": data,
+        "cases": b"".join(struct.pack("<4I", *case) for case in cases),
+        "case_count": struct.pack("<I", len(cases)),
+        "digests_at": struct.pack("<I", len(data)),
+    }
+    place = ("hbs_bulk", len(data))
+    job = Job(program.elf, resolved, inputs, {place: len(expected)}, region="program")
+    assert simulate(job, "spike").outputs[place] == expected
+
+
+@pytest.mark.parametrize(
+    ("variant", "name"),
+    [
+        pytest.param(
+            variant, name, marks=[pytest.mark.exhaustive] * (name in ("shake128", "ascon-xof", "ascon-hash"))
+        )
+        for variant in [*DISTINCT_DRIVERS, "keccak-fifo:driver=plain"]
+        for name in resolve_variant(variant).hashes
+        if name != "turboshake256"
+    ],
+)
+def test_every_length_and_alignment(variant, name):
+    assert_hashes_right(variant, name)
+
+
+@pytest.mark.parametrize("variant", DISTINCT_DRIVERS)
+@pytest.mark.parametrize(
+    ("n", "driver"),
+    [(24, "tuned"), (64, "tuned"), (64, "plain"), pytest.param(16, "tuned", marks=pytest.mark.exhaustive)],
+)
+def test_xmss_inputs_of_odd_words_and_of_several_blocks(variant, n, driver):
+    name = resolve_variant(variant).hashes[1]
+    result = run(Request("xmss-keygen", f"{variant}:driver={driver}", f"xmss:hash={name},n={n},w=4,h=1"))
+    assert len(result.outputs["public_key"]) == 4 * n
+
+
+@pytest.mark.parametrize(
+    "variant", ["ascon-tight", pytest.param("keccak-tight", marks=pytest.mark.exhaustive)]
+)
+@pytest.mark.parametrize("flag", ["-O0", "-Os", "-O3", "-flto"])
+def test_the_state_finds_its_registers_at_any_optimisation(variant, flag):
+    name = resolve_variant(variant).hashes[1]
+    params = parse_params(f"xmss:hash={name},n=32,w=4,h=1")
+    prepared = prepare(Request("xmss-chain", variant, params.name))
+    source = HERE.parents[1] / "kernels/programs/xmss_chain.c"
+    program = build_with_kernels(
+        prepared.job.variant, [source], kernel_defines(params, HASHES[name]), flags=[flag]
+    )
+    rebuilt = simulate(
+        Job(program.elf, prepared.job.variant, prepared.job.inputs, prepared.job.outputs), "spike"
+    )
+    assert rebuilt.outputs == simulate(prepared.job, "spike").outputs
+
+
+@pytest.mark.parametrize("variant", ["keccak-sram", "keccak-sram:driver=plain", "keccak-tight"])
+@pytest.mark.parametrize("params", ["SLH-DSA-SHAKE-256f", "XMSS-SHAKE256_10_256"])
+def test_closing_a_key_leaves_nothing_that_depends_on_its_secret(variant, params):
+    resolved = resolve_variant(variant)
+    defines = kernel_defines(parse_params(params), HASHES["shake256"])
+    program = build_with_kernels(resolved, [HERE / "leftovers.c"], defines)
+    one, other = (
+        simulate(
+            Job(program.elf, resolved, {"sk_seed": seed}, {"before": 4096, "after": 4096}, region="program"),
+            "spike",
+        )
+        for seed in (b"1" * 32, b"2" * 32)
+    )
+    assert one.outputs["before"] != other.outputs["before"]
+    assert one.outputs["after"] == other.outputs["after"]
+
+
+def table_ii():
+    for row in published.table("karl", "sphincs").to_dict("records"):
+        software = row["coupling"] == "software"
+        variant = "base" if software else f"{HASHES[row['hash']].family}-{row['coupling']}"
+        for operation in ("keygen", "sign", "verify"):
+            quick = not software and (operation == "keygen" or row["hash"] == "shake256")
+            marks = [pytest.mark.exhaustive] * (not quick)
+            yield pytest.param(variant, row["hash"], operation, row[operation], marks=marks)
+
+
+@pytest.mark.parametrize(("variant", "name", "operation", "bound"), list(table_ii()))
+def test_tuned_drivers_take_at_most_the_papers_cycles(variant, name, operation, bound):
+    message = {} if operation == "keygen" else {"message_bytes": 59}
+    assert (
+        run(Request(f"slh-{operation}", variant, f"SPHINCS+-SHAKE-128f-simple:hash={name}", **message)).cycles
+        <= bound
+    )
+
+
+@pytest.mark.parametrize("variant", ["keccak-tight", "keccak-sram", "ascon-fifo"])
+def test_the_drivers_share_the_general_hash_function_and_differ_under_a_scheme(variant):
+    def cycles(workload, driver):
+        return run(Request(workload, f"{variant}:driver={driver}")).cycles
+
+    assert cycles("hash", "plain") == cycles("hash", "tuned")
+    assert cycles("slh-keygen", "plain") > 1.5 * cycles("slh-keygen", "tuned")
