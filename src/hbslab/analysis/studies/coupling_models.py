@@ -1,0 +1,116 @@
+"""The arithmetic of the study `coupling`: crossovers, slopes, and the equations of Karl et al."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from hbslab.analysis.studies.coupling_runs import Curve
+from hbslab.reference.parameters import HashFunction
+
+LONG_BYTES = 1024
+# How far above its best a run may be while its FIFO still counts as deep enough.
+DEPTH_TOLERANCE = 0.01
+
+
+@dataclass(frozen=True)
+class Crossover:
+    """`overtaker` is not yet faster at `last_behind` bytes, and is at every length from `ahead_from`."""
+
+    overtaker: str
+    overtaken: str
+    last_behind: int
+    ahead_from: int
+
+
+def crossovers(curves: Mapping[str, Curve]) -> Iterator[Crossover]:
+    """Each pair whose winner at the greatest length loses at some other, with its last crossing."""
+    for first, second in combinations(curves, 2):
+        gap = (curves[first] - curves[second]).dropna()
+        if gap.empty or gap.iloc[-1] == 0:
+            continue
+        winner, loser, gap = (first, second, gap) if gap.iloc[-1] < 0 else (second, first, -gap)
+        if (gap > 0).any():
+            last_behind = int(gap.index[gap >= 0].max())
+            yield Crossover(winner, loser, last_behind, int(gap.index[gap.index > last_behind].min()))
+
+
+def slope(curve: Curve) -> float:
+    """Cycles per 32-bit word of long data."""
+    long = curve[curve.index >= LONG_BYTES]
+    if len(long) < 2 or long.isna().any():
+        return math.nan
+    return float(np.polyfit(long.index.to_numpy(dtype=float) / 4, long.to_numpy(), 1)[0])
+
+
+def needed_depth(permutation_cycles: int, cycles_per_word: int) -> int:
+    """Equation 1."""
+    return math.ceil(permutation_cycles / cycles_per_word)
+
+
+def sufficient_depth(by_depth: Curve) -> float:
+    """The least depth that is as fast as any, within the tolerance."""
+    if by_depth.empty or by_depth.isna().any():
+        return math.nan
+    return float(by_depth.index[by_depth <= by_depth.min() * (1 + DEPTH_TOLERANCE)].min())
+
+
+@dataclass(frozen=True)
+class Equation:
+    """t = the fitted terms + a constant, plus T_perm for each block unless the permutations are hidden."""
+
+    name: str
+    coupling: str
+    terms: tuple[str, ...]
+    hides_permutations: bool
+
+
+EQUATIONS = (
+    Equation("2", "tight", ("blocks_in",), hides_permutations=False),
+    Equation("2+", "tight", ("blocks_in", "words_out"), hides_permutations=False),
+    Equation("3", "sram", ("words_in", "words_out"), hides_permutations=False),
+    Equation("4", "fifo", ("words_in", "words_out"), hides_permutations=True),
+    Equation("5", "lsu", ("words_in", "words_out"), hides_permutations=True),
+)
+
+
+@dataclass(frozen=True)
+class Fit:
+    coefficients: Mapping[str, float]
+    runs: pd.DataFrame
+    """With `residual`: measured less fitted cycles."""
+
+    @property
+    def rms(self) -> float:
+        return math.sqrt((self.runs["residual"] ** 2).mean())
+
+    @property
+    def worst_share(self) -> float:
+        return float((self.runs["residual"] / self.runs["cycles"]).abs().max())
+
+
+def fit(equation: Equation, function: HashFunction, runs: pd.DataFrame) -> Fit:
+    """Least squares over `runs`, which have `message_bytes`, `output_bytes` and `cycles`."""
+    runs = runs.dropna(subset="cycles")
+    bytes_in, bytes_out = runs["message_bytes"].astype(float), runs["output_bytes"].astype(float)
+    counts = pd.DataFrame(
+        {
+            "blocks_in": bytes_in // function.rate + 1,
+            "blocks_out": (bytes_out - 1) // function.rate,  # The first needs no permutation of its own.
+            "words_in": bytes_in / 4,
+            "words_out": bytes_out / 4,
+            "constant": 1.0,
+        }
+    )
+    terms = [*equation.terms, "constant"]
+    if np.linalg.matrix_rank(counts[terms].to_numpy()) < len(terms):
+        return Fit(dict.fromkeys(terms, math.nan), runs.assign(residual=math.nan))
+    unexplained = runs["cycles"].astype(float)
+    if not equation.hides_permutations:
+        unexplained = unexplained - function.inner_rounds * (counts["blocks_in"] + counts["blocks_out"])
+    solution = np.linalg.lstsq(counts[terms].to_numpy(), unexplained.to_numpy(), rcond=None)[0]
+    residual = unexplained - counts[terms].to_numpy() @ solution
+    return Fit(dict(zip(terms, solution.tolist(), strict=True)), runs.assign(residual=residual))
