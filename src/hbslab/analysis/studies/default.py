@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from hbslab.analysis import figures, style
+from hbslab.analysis import costs, figures, style
 from hbslab.analysis.report import Report
 
 MOST_CASES = 8
@@ -211,4 +211,4 @@ def other_points(report: Report) -> None:
         report.table(f"group-{number}", table, caption, report.results.basis(group))
 
 
-SECTIONS = (cycles, sweeps, classes, histograms, other_points)
+SECTIONS = (cycles, sweeps, classes, histograms, costs.time_at_own_clock, other_points)
