@@ -46,7 +46,7 @@ def test_tables_interpolate_and_extrapolate_along_the_templates_axes():
 
 @pytest.mark.parametrize(
     "data",
-    [TEXT.encode(), TEXT.replace("\n", "\r\n").encode("utf-8-sig"), TEXT.encode("utf-16")],
+    [(TEXT + "/* } (the end) */\n").encode(), TEXT.replace("\n", "\r\n").encode("utf-8-sig"), TEXT.encode("utf-16")],
     ids=["plain", "windows", "utf-16"],
 )
 def test_a_library_is_read_as_it_was_saved(tmp_path, data):

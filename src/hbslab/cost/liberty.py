@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 _TOKEN = re.compile(
     r"""(?:\s|\\\s|/\*.*?\*/|//[^\n]*)*+ (?: "(?P<text>[^"]*)" | (?P<mark>[(){}:;,])
-    | (?P<word>(?:\[[^\]\n]*\]|[^\s(){}:;,"\\])+) | (?P<stray>.) )""",
+    | (?P<word>(?:\[[^\]\n]*\]|[^\s(){}:;,"\\])+) | (?P<stray>.) | (?P<end>\Z) )""",
     re.VERBOSE | re.DOTALL,
 )
 _FUNCTION_TOKEN = re.compile(r"[\w\[\].]+|\S")
@@ -59,8 +59,10 @@ def parse(text: str) -> Group:
             words.clear()
 
     for token in _TOKEN.finditer(text):
+        if token["end"] is not None:
+            break
         mark = token["mark"]
-        starts_line = "\n" in token[0].partition(token[token.lastindex or 0] or '"')[0].replace("\\\n", "")
+        starts_line = "\n" in text[token.start() : token.start(token.lastindex or 0)].replace("\\\n", "")
         if mark is None and not token["stray"]:
             # Many libraries leave out the semicolon at the end of a line.
             if closed or (starts_line and len(words) > 1 and not in_arguments):

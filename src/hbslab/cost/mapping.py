@@ -23,7 +23,7 @@ _TO_GENERIC_GATES = (
 )
 _MAP = ("strash", "&get -n", "&syn2", "&dch", "&nf", "&put")
 _BUFFER_AND_SIZE = ("topo", "buffer -p", "upsize", "dnsize")
-_RECIPE_FILES = ("mapping.py", "netlist.py", "workshop.py")
+_RECIPE_FILES = ("mapping.py", "netlist.py", "workshop.py", "library.py")
 
 
 @dataclass(frozen=True)
