@@ -9,14 +9,7 @@ from hbslab.workloads.crosscheck import crosscheck_workload
 from hbslab.workloads.request import Request
 
 VARIANTS = load_catalog().variants
-# Each family's richest members stand for it.
-FAMILIES = [
-    ("base", "zbb"),
-    ("keccak-buf", "keccak-pad:rounds=2,mem=32", "keccak:rounds=3,mem=256"),
-    ("ascon", "ascon:rounds=2,mem=32"),
-    ("keccak-chain", "keccak-chain:rounds=3,units=3", "ascon-chain:mem=32"),
-    *((f"keccak-{coupling}", f"ascon-{coupling}") for coupling in ("tight", "sram", "fifo", "lsu")),
-]
+FAMILIES = sorted({variant.extension for variant in VARIANTS.values()})
 
 
 @pytest.mark.parametrize("name", VARIANTS)
@@ -44,9 +37,13 @@ def test_agrees_at_the_ends_of_its_knobs(spec):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family[0])
+@pytest.mark.parametrize("family", FAMILIES)
 def test_ten_million_random_instructions(family):
-    runs = [run_random(resolve_variant(spec), 10_000_000 // len(family) + 1, seed=1000) for spec in family]
-    assert sum(run.instructions for run in runs) >= 10_000_000
+    members = [variant for variant in VARIANTS.values() if variant.extension == family]
+    runs = [
+        run_random(variant, 10**7 // len(members) + 1, 1000 * number)
+        for number, variant in enumerate(members)
+    ]
+    assert sum(run.instructions for run in runs) >= 10**7
     for run in runs:
         assert {name: tally.missed for name, tally in run.coverage.items() if tally.missed} == {}

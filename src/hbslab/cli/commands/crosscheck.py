@@ -132,9 +132,7 @@ def _check_random(
     campaign.check_request(count, seed)
     if waveform:
         with TemporaryDirectory(prefix="hbslab-") as folder:
-            write_waveform(
-                campaign.random_job(variant, seed, campaign.program_length(count), Path(folder)), waveform
-            )
+            write_waveform(campaign.random_job(variant, seed, count, Path(folder)), waveform)
     run = campaign.run_random(variant, count, seed, options=naming)
     coverage = {name: tally for name, tally in run.coverage.items() if tally.counts}
     totals = {

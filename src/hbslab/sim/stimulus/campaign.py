@@ -21,8 +21,9 @@ from hbslab.tools.compilers import riscv_tool
 from hbslab.tools.process import run_tool
 
 MAX_INSTRUCTIONS = 10**11
-_LONGEST_PROGRAM, _PASSES = 20_000, 4
-_INTERRUPTED_EVERY, _INTERRUPTED_LENGTH = 4, 5_000
+_LONGEST_PROGRAM, _FEWEST_PASSES = 20_000, 4
+_MOST_PER_PROGRAM = 200_000
+_INTERRUPTED_EVERY, _INTERRUPTED_INSTRUCTIONS = 2, 20_000
 _LONGEST_INTERVAL = 100
 _USUAL_CYCLES, _MAX_CYCLES = 4, 2_000
 """For each instruction."""
@@ -37,14 +38,22 @@ class RandomRun:
     coverage: dict[str, Tally]
 
 
-def random_job(variant: Variant, seed: int, length: int, folder: Path, *, interrupts: bool = False) -> Job:
-    """The program of this seed, assembled into the folder."""
+def random_job(
+    variant: Variant, seed: int, instructions: int, folder: Path, *, interrupts: bool = False
+) -> Job:
+    """The program of this seed, assembled into the folder, for a run of that many instructions."""
+    instructions = min(instructions, _MOST_PER_PROGRAM)
+    written = instructions * 9 // 8  # Branches skip some.
+    length = min(written // _FEWEST_PASSES + 1, _LONGEST_PROGRAM)
     source, elf = folder / "random.s", folder / "random.elf"
-    source.write_text(random_program(variant, str(seed), length, _PASSES, interrupts=interrupts))
+    source.write_text(
+        random_program(
+            variant, str(seed), length, max(written // length, _FEWEST_PASSES), interrupts=interrupts
+        )
+    )
     layout = f"-Wl,-N,--no-warn-rwx-segments,-Ttext={RAM_BASE:#x},--section-start=.scratch={SCRATCH:#x}"
     target = [flag for flag in machine_flags(variant) if flag.startswith("-m")]
     run_tool([riscv_tool(), *target, "-nostdlib", layout, source, "-o", elf])
-    instructions = length * _PASSES
     return Job(
         elf,
         variant,
@@ -53,11 +62,6 @@ def random_job(variant: Variant, seed: int, length: int, folder: Path, *, interr
         max_cycles=(instructions + 1000) * _MAX_CYCLES,
         expected_cycles=instructions * _USUAL_CYCLES,
     )
-
-
-def program_length(instructions: int) -> int:
-    """Of each program in a run of that many instructions. Branches skip some."""
-    return min(instructions * 9 // 8 // _PASSES + 1, _LONGEST_PROGRAM)
 
 
 def _returns(execution: Execution) -> int:
@@ -91,7 +95,7 @@ def run_random(variant: Variant, instructions: int, seed: int = 1, *, options: s
     check_request(instructions, seed)
     rtl.announce_cycles(instructions * _USUAL_CYCLES)
     rtl.rtl_command(variant)
-    coverage, length = Coverage(variant), program_length(instructions)
+    coverage = Coverage(variant)
     programs = compared = cycles = interrupts = 0
     with (
         TemporaryDirectory(prefix="hbslab-") as scratch,
@@ -100,14 +104,14 @@ def run_random(variant: Variant, instructions: int, seed: int = 1, *, options: s
         while compared < instructions:
             own_seed = seed + programs
             command = (
-                f"hbslab crosscheck --random {min(instructions, _LONGEST_PROGRAM * _PASSES)} "
+                f"hbslab crosscheck --random {min(instructions, _MOST_PER_PROGRAM)} "
                 f"--seed {own_seed} {options or f'--variant {variant.label}'}"
             )
-            job = random_job(variant, own_seed, length, Path(scratch))
+            job = random_job(variant, own_seed, instructions, Path(scratch))
             coverage.begin(read_elf(job.elf))
             agreement = lockstep(job, command=command, watch=coverage.watch)
             if programs % _INTERRUPTED_EVERY == 0:
-                short = min(length, _INTERRUPTED_LENGTH)
+                short = min(instructions, _INTERRUPTED_INSTRUCTIONS)
                 job = random_job(variant, own_seed, short, Path(scratch), interrupts=True)
                 try:
                     interrupts += check_interrupts(job, own_seed)

@@ -46,12 +46,14 @@ class Coverage:
         self.variant = variant
         self._facts = lru_cache(maxsize=1 << 16)(self._decode)
         self._seen: Counter[str] = Counter()
+        self._pairs: Counter[tuple[int, ...]] = Counter()
         self._carried = no_records()
         self._code = b""
         self._code_start = 0
 
     def begin(self, elf: Elf) -> None:
         """Announces the next program."""
+        self._classify_pairs()
         segment = next(segment for segment in elf.segments if segment.executable)
         self._code, self._code_start, self._carried = segment.data, segment.address, no_records()
 
@@ -86,8 +88,13 @@ class Coverage:
             *(column[shift:][: len(rows) - 2].tolist() for shift in (0, 1) for column in (pcs, words, flags)),
             strict=False,
         )
-        for (pc, first, first_flags, _, second, second_flags), count in Counter(pairs).items():
+        self._pairs.update(pairs)
+
+    def _classify_pairs(self) -> None:
+        """Once for each program, whose passes repeat most of its pairs."""
+        for (pc, first, first_flags, _, second, second_flags), count in self._pairs.items():
             self._count_pair(pc, first, first_flags, second, second_flags, count)
+        self._pairs.clear()
 
     def _kind(self, facts: _Facts, flags: int) -> str:
         if flags & 1:
@@ -121,6 +128,7 @@ class Coverage:
         return sorted({_LONG if self.variant.is_multi_cycle(each) else _SHORT for each in chosen})
 
     def tallies(self) -> dict[str, Tally]:
+        self._classify_pairs()
         variant, custom = self.variant, self._custom_kinds()
         rows = [row for row in core_instructions() if variant.has_zbb or not row.needs_zbb]
         device = ["device load", "device store"] if variant.device else []

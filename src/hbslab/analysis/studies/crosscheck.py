@@ -1,0 +1,116 @@
+"""The report of the study `crosscheck`: Spike's timing model against the RTL."""
+
+import pandas as pd
+
+from hbslab.analysis import style
+from hbslab.analysis.basis import Basis
+from hbslab.analysis.report import Report
+
+_BOTH = [Basis.MODEL, Basis.RTL]
+_COLUMNS = [
+    "spike_cycles",
+    "spike_instructions",
+    "cycles",
+    "instructions",
+    "compared_instructions",
+    "compared",
+]
+
+
+def _points(report: Report) -> pd.DataFrame:
+    frame = report.results.frame("workloads")
+    frame = frame.reindex(columns=["variant", "workload", "params", "ok", *_COLUMNS])
+    frame["compared"] = frame["compared"].eq(True)
+    frame["difference"] = frame["spike_cycles"] - frame["cycles"]
+    return frame
+
+
+def agreement(report: Report) -> None:
+    """Model against RTL.
+
+    Counting instructions, as plain Spike does, misses the stalls. The timing model is there to add them.
+    """
+    points = _points(report)
+    compared = points[points["compared"]]
+    failed = points[~points["ok"]]
+    report.finding(
+        "Spike gives the RTL's cycle count, to the cycle, for every variant on every workload that was compared.",
+        None if compared.empty else bool(failed.empty and (compared["difference"] == 0).all()),
+        f"{len(compared)} runs with {compared['compared_instructions'].sum():,.0f} instructions agree; the largest "
+        f"difference is {compared['difference'].abs().max():,.0f} cycles. {len(failed)} failed, and "
+        f"{len(points) - len(compared) - len(failed)} were too long for the RTL.",
+    )
+
+    variants = list(dict.fromkeys(points["variant"]))
+    figure, axes = style.subplots(height=1.0 + 0.19 * len(variants))
+    rows = compared["variant"].map(variants.index)
+    for position, (column, label) in enumerate(
+        [("spike_instructions", "Counting instructions"), ("spike_cycles", "Timing model")]
+    ):
+        error = 100 * (compared[column] / compared["cycles"] - 1)
+        axes.scatter(error, rows, label=label, zorder=3, **style.marker(style.series(position)))
+    axes.set_yticks(range(len(variants)), variants)
+    axes.set_ylim(len(variants) - 0.4, -0.6)
+    axes.set_xlim(-103, 3)
+    axes.set_xlabel("Error against the RTL's cycles (%)")
+    figure.legend(loc="outside upper center", ncols=2)
+    caption = (
+        "The error of two estimates of the cycles. Each mark is one workload; the model's lie on each other."
+    )
+    report.figure("model-error", figure, caption, _BOTH)
+
+
+def by_variant(report: Report) -> None:
+    """Each variant and workload."""
+    points = _points(report)
+    outcome = (
+        points["compared"].map({True: "agree", False: "too long for the RTL"}).where(points["ok"], "FAILED")
+    )
+    table = pd.DataFrame(
+        {
+            "Variant": points["variant"],
+            "Workload": points["workload"],
+            "Parameters": points["params"],
+            "Spike cycles": points["spike_cycles"],
+            "RTL cycles": points["cycles"],
+            "Difference": points["difference"],
+            "Outcome": outcome,
+        }
+    )
+    order = {name: place for place, name in enumerate(dict.fromkeys(points["variant"]))}
+    table = table.sort_values("Variant", key=lambda names: names.map(order), kind="stable")
+    formats = dict.fromkeys(("Spike cycles", "RTL cycles", "Difference"), ",.0f")
+    report.table("model-against-rtl", table, "Cycles of the measured region.", _BOTH, formats=formats)
+
+
+def random_programs(report: Report) -> None:
+    """Random programs.
+
+    Compiled code meets few of the pipeline's corners. Random programs put each kind of instruction behind each
+    other kind, in the shadow of branches and traps, and under timer interrupts.
+    """
+    runs = report.results.frame("random").reindex(
+        columns=["variant", "ok", "compared_instructions", "interrupts"]
+    )
+    report.finding(
+        "Spike and the RTL agree on random programs, and timer interrupts change no result.",
+        bool(runs["ok"].all()),
+        f"{runs['ok'].sum()} of {len(runs)} variants pass, with {runs['compared_instructions'].sum():,.0f} "
+        f"instructions and {runs['interrupts'].sum():,.0f} interrupts in all.",
+    )
+    table = runs.set_index("variant")[["compared_instructions", "interrupts"]]
+    table.columns = pd.Index(["Instructions", "Interrupts"])
+    formats = dict.fromkeys(table.columns, ",.0f")
+    coverage = report.results.details("coverage", "random")
+    for cases, rows in coverage.groupby("cases", sort=False) if len(coverage) else ():
+        shares = rows["covered"].astype(str) + "/" + rows["possible"].astype(str)
+        table[str(cases).capitalize()] = shares.where(rows["possible"] > 0).set_axis(
+            pd.Index(rows["variant"])
+        )
+    caption = "What the random programs executed: cases covered, of those that the variant allows."
+    report.table(
+        "random-coverage", table.rename_axis("Variant").reset_index(), caption, Basis.RTL, formats=formats
+    )
+
+
+SECTIONS = (agreement, by_variant, random_programs)
