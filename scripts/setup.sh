@@ -94,7 +94,7 @@ install_with_uv() {
   [[ -x .venv/bin/uv ]] || pip install -q "$(grep '^uv==' requirements.txt)" || return 1
   index=${PIP_INDEX_URL:-$(pip config get global.index-url 2>/dev/null || true)}
   [[ -z $index ]] || export UV_DEFAULT_INDEX=${UV_DEFAULT_INDEX:-$index}
-  .venv/bin/uv pip install -q --python .venv/bin/python "$@"
+  .venv/bin/uv pip install -q --compile-bytecode --python .venv/bin/python "$@"
 }
 
 install_python() {
@@ -118,6 +118,7 @@ install_python_packages() {
   requirements >.venv/requirements.txt
   install_python -r .venv/requirements.txt
   install_python --no-deps --no-build-isolation -e .
+  .venv/bin/python -m compileall -q src
   echo "$wanted" >.venv/installed
 }
 

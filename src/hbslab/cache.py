@@ -38,7 +38,7 @@ def file_digest(path: Path | str) -> str:
 
 def _folder_digests(folder: Path | str, prefix: str = "") -> dict[str, str]:
     """Every run comes here for hundreds of files, and pathlib would take three times as long."""
-    digests = {}
+    digests: dict[str, str] = {}
     with os.scandir(folder) as children:
         for child in children:
             if child.name.startswith(".") or child.name == "__pycache__":

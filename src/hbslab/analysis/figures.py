@@ -132,13 +132,14 @@ def stacked_classes(
     parts = rows.reindex(columns=[f"classes.{name}" for name in style.CLASS_LOOKS]).astype(float) / per
     totals = parts.sum(axis=1, skipna=False).to_numpy()
     widths = parts.to_numpy() * (100 / totals[:, None] if shares else 1)
+    stated = rows["cycles"].to_numpy() / per if "cycles" in rows else totals  # Published parts are rounded.
     for position, (row, total) in enumerate(zip(widths, totals, strict=True)):
         if pd.isna(total):
             mark_missing(axes, y=position)
             continue
         for left, width, look in zip(row.cumsum() - row, row, style.CLASS_LOOKS.values(), strict=True):
             axes.barh(position, width, 0.7, left=left, **style.bar(look))
-        _label_bar(axes, format_number(total), row.sum(), position)
+        _label_bar(axes, format_number(stated[position]), row.sum(), position)
     _label_rows(axes, rows[label], f"Share of {unit.lower()} (%), and total" if shares else unit)
     axes.set_xlim(0, axes.get_xlim()[1] * 1.12)
     if shares:

@@ -16,8 +16,10 @@ BASELINE = "base"
 PROFILED = "base-ref"
 FASTEST = "keccak-buf:rounds=3"
 CYCLES_PER_US = 1000  # At the thesis's clock of 1 GHz.
-FUNCTIONS_SHOWN = 8
+SMALLEST_SHARE_SHOWN = 0.005
 CLASSES = list(style.CLASS_LOOKS)
+_HISTOGRAM_ROW = ["variant", "mnemonic", "count", "cycles"]
+_CLONE_SUFFIX = r"[. ].*"  # GCC's specialised copies, such as f.constprop.0, count as f.
 _SPONGE_FUNCTION = re.compile("keccak|perm|sponge|hbs_hash")
 
 
@@ -61,12 +63,13 @@ def cycles_per_node(report: Report) -> None:
     figures are those of one chain of 15 nodes, its call included, divided by 15.
     """
     ours, theirs = _nodes(report)["cycles"], _their_nodes()["cycles"]
-    figure = figures.comparison(
-        ours.reset_index(),
-        unit="Cycles per chain node",
-        published=theirs.to_dict(),
-        published_label=published.source("pauls").label,
-    )
+    figure, (software, hardware) = style.subplots(2, 1, height=3.6, height_ratios=(3, 6.5))
+    unit, label = "Cycles per chain node", published.source("pauls").label
+    figures.comparison(ours.drop(theirs.index).reset_index(), unit=unit, log=False, ax=software)
+    levels = ours[theirs.index].reset_index()
+    figures.comparison(levels, unit=unit, published=theirs.to_dict(), published_label=label, ax=hardware)
+    software.set_title("Software")
+    hardware.set_title("With a Keccak unit")
     caption = "Cycles per chain node at each level, with a 64-bit memory port."
     report.figure("node-cycles", figure, caption, [*_node_basis(report), Basis.PUBLISHED])
     compared = ours.reindex(theirs.index)
@@ -96,10 +99,13 @@ def rtl_check(report: Report) -> None:
             "RTL, per node": chains["rtl"] / NODES_PER_CHAIN,
         }
     )
+    counts = report.results.details("histogram", "node").reindex(columns=[*_HISTOGRAM_ROW, "simulator"])
+    unmatched = counts[~counts.duplicated(_HISTOGRAM_ROW, keep=False)]
+    agrees = (difference == 0) & ~difference.index.isin(unmatched["variant"])
     report.finding(
         "Every chain-node figure of this report was checked on RTL, and equals Spike's to the cycle.",
-        _verdict((difference == 0).all(), *difference),
-        f"{(difference == 0).sum()} of {len(difference)} variants agree; {difference.isna().sum()} not run.",
+        _verdict(agrees.all(), *difference),
+        f"{agrees.sum()} of {len(agrees)} variants agree in their total and in every row of their histogram.",
     )
     caption = "Cycles of one chain on Spike and on RTL, with a 64-bit memory port."
     formats = {"RTL, per node": ",.1f"}
@@ -120,20 +126,25 @@ def software_profile(report: Report) -> None:
         report.finding("Hashing takes over 90% of the cycles.", None, f"Runs of {PROFILED} failed.")
         return
     functions = report.results.details("functions", "signatures", **where)
+    functions["name"] = functions["name"].str.replace(_CLONE_SUFFIX, "", regex=True)
     means = functions.groupby("name")[["calls", "self_cycles", "total_cycles"]].sum() / len(runs)
     means = means.sort_values("self_cycles", ascending=False)
     shares = means["self_cycles"] / means["self_cycles"].sum()
-    shown = pd.concat([shares[:FUNCTIONS_SHOWN], pd.Series({"all others": shares[FUNCTIONS_SHOWN:].sum()})])
-    bars = pd.DataFrame(
-        {"name": shown.index, "share": (100 * shown).round(2).to_numpy(), "variant": PROFILED}
+    table = means.assign(own=shares, total=means["total_cycles"] / means["self_cycles"].sum())
+    table = table[table["total"] >= SMALLEST_SHARE_SHOWN].sort_values("total", ascending=False).reset_index()
+    figure, panels = style.subplots(1, 2, height=0.8 + 0.22 * len(table), sharey=True)
+    for axes, column, title in zip(panels, ("total", "own"), ("With callees", "Own cycles"), strict=True):
+        bars = table.assign(share=(100 * table[column]).round(2), variant=PROFILED)
+        figures.comparison(bars, value="share", label="name", unit="Share of signing (%)", log=False, ax=axes)
+        axes.set(title=title, xlim=(0, 120), xticks=range(0, 101, 25))
+    caption = (
+        f"Signing on {PROFILED}, by function: {_run_of_indexes(report)}. "
+        f"Functions under {SMALLEST_SHARE_SHOWN:.1%} are left out."
     )
-    figure = figures.comparison(bars, value="share", label="name", unit="Share of the cycles (%)", log=False)
-    caption = f"Signing on {PROFILED}, by function: {_run_of_indexes(report)}."
     basis = report.results.basis("signatures", **where)
     report.figure("software-profile", figure, caption, basis)
-    table = means.assign(share=shares)[:FUNCTIONS_SHOWN].reset_index()
-    table.columns = pd.Index(["Function", "Calls", "Own cycles", "With callees", "Own share"])
-    report.table("software-functions", table, caption, basis, {"Own share": ".1%"})
+    table.columns = pd.Index(["Function", "Calls", "Own cycles", "With callees", "Own share", "Whole share"])
+    report.table("software-functions", table, caption, basis, {"Own share": ".1%", "Whole share": ".1%"})
     hashing = shares[[name for name in shares.index if _SPONGE_FUNCTION.search(name)]]
     bound = published.table("pauls", "profile")["hash_share"].iloc[0]
     report.finding(
@@ -198,7 +209,8 @@ def breakdown(report: Report) -> None:
     """Loads, stores, permutations and the rest.
 
     Once a round takes one cycle, moving data limits the node. Each level removes some of that, until the
-    permutation is the bottleneck again and unrolling pays.
+    permutation is the bottleneck again and unrolling pays. The published classes are rounded, and may miss
+    their total by one.
     """
     theirs = _their_nodes()[["cycles", *CLASSES]]
     ours = _nodes(report).rename(columns=lambda name: name.removeprefix("classes."))
@@ -230,7 +242,9 @@ def signatures(report: Report) -> None:
     """Signing and verifying.
 
     The schedule `standard` signs and then prepares the next authentication path. `early-auth` leaves that
-    second step to the background. The published times are converted at their 1 GHz. The slides do not give
+    second step to the background. Its work varies over a key's life, which the study `traversal` shows.
+
+    The published times are converted at their 1 GHz. The slides do not give
     their tree's height (20 is likely, and ours is 10), and their signing time fits no setting that we know.
     So verification is the closest comparison, and even that has ten tree nodes more on their side.
     """
