@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hbslab import cache
+from hbslab import cache, progress
 from hbslab.isa import resolve_variant
 from hbslab.paths import data_root, package_root
 from hbslab.tools.compilers import riscv_versions
@@ -32,6 +32,7 @@ _CHECKING_CODE = ("plans", "prepared.py", "measurement.py", "operations.py", "de
 
 # Below this, the RTL's runner can ask Spike in seconds how long a run is, which beats our rough guess.
 _QUICK_ON_SPIKE = 1_000_000_000
+_SPIKE_CYCLES_PER_MINUTE = 12_000_000_000
 
 
 def prepare(request: Request) -> "Prepared":
@@ -97,9 +98,13 @@ def _load(folder: Path) -> Result:
 def _simulate(prepared: "Prepared") -> Result:
     from hbslab.sim.run import simulate
 
-    job = prepared.job
-    if prepared.simulator == "rtl" and (job.expected_cycles or 0) < _QUICK_ON_SPIKE:
+    job, guess = prepared.job, prepared.job.expected_cycles or 0
+    if prepared.simulator == "rtl" and guess < _QUICK_ON_SPIKE:
         job = replace(job, expected_cycles=None)
+    elif prepared.simulator == "spike" and (minutes := guess // _SPIKE_CYCLES_PER_MINUTE) > 1:
+        progress.notice(
+            f"This run has roughly {guess / 1e9:,.0f} G cycles, and may take {minutes:,} min on Spike."
+        )
     return prepared.check(simulate(job, prepared.simulator))
 
 
