@@ -46,7 +46,11 @@ def test_tables_interpolate_and_extrapolate_along_the_templates_axes():
 
 @pytest.mark.parametrize(
     "data",
-    [(TEXT + "/* } (the end) */\n").encode(), TEXT.replace("\n", "\r\n").encode("utf-8-sig"), TEXT.encode("utf-16")],
+    [
+        (TEXT + "/* } (the end) */\n").encode(),
+        TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
+    ],
     ids=["plain", "windows", "utf-16"],
 )
 def test_a_library_is_read_as_it_was_saved(tmp_path, data):
@@ -94,3 +98,12 @@ def test_energy_needs_the_librarys_power_tables(tmp_path):
     path.write_text(TEXT.replace("internal_power", "other"))
 
     assert "internal_power" in hbslab("energy hash --variant base --liberty", path).refusal
+
+
+def test_pads_and_their_bidirectional_pins_are_passed_over(tmp_path):
+    pad = """cell (PAD) { area : 1; pin (A) { direction : input; }
+        pin (Y) { direction : output; function : "IO"; } }"""
+    path = tmp_path / "with-pads.lib"
+    path.write_text(TEXT.rstrip().removesuffix("}") + pad + "}")
+
+    assert load_library(path).buffer.name == "BUFX2"

@@ -46,7 +46,10 @@ class Cell:
             return False
         (pin,) = self.outputs.values()
         has_state = any(self.group.groups("ff", "latch", "statetable"))
-        if has_state or pin.text("three_state") or not pin.text("function"):
+        reads = set(re.findall(r"[A-Za-z_]\w*", pin.text("function")))
+        if has_state or pin.text("three_state") or self.group.text("pad_cell") == "true":
+            return False
+        if reads != self.inputs.keys():
             return False
         return liberty.truth_table(pin.text("function"), list(self.inputs)) == truth_table
 
