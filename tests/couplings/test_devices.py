@@ -66,7 +66,7 @@ def test_a_full_fifo_holds_the_core_until_the_permutation_ends(tmp_path):
         ).waiting_cycles
 
     assert waiting(34 + 16) == 0
-    # The block's last word is absorbed a cycle after its write, and a slot is free a cycle after the next is taken.
+    # A cycle to absorb the block's last word, the rounds, and a cycle to take the next; less the 16 writes.
     assert waiting(34 + 17) == 1 + 24 + 1 - 16
 
 
@@ -125,7 +125,7 @@ def test_default_depths_are_the_papers_and_meet_its_equation_1(row):
     rounds = 24 if row["variant"].startswith("keccak") else 12
     for fifo, access in (("in_depth", "write"), ("out_depth", "read")):
         assert settings[fifo] == row[fifo]
-        # The paper's one exception: Ascon at the load-store unit is limited by its core, and buffers one block.
+        # The paper's one exception: ascon-lsu is limited by its core, and buffers one block.
         needed = 2 if row["variant"] == "ascon-lsu" else math.ceil(rounds / row[access])
         assert settings[fifo] >= needed
 

@@ -1,4 +1,4 @@
-"""The general driver at every length and alignment, both drivers under the schemes, and the paper's Table II."""
+"""The general driver at every length and alignment, both drivers under the schemes, and Table II."""
 
 import random
 import struct
@@ -25,7 +25,7 @@ DISTINCT_DRIVERS = [
 
 
 def hash_cases(rate):
-    """(offset, input bytes, output bytes, bytes in a piece): every place in a block, and the SRAM's limits."""
+    """(offset, input bytes, output bytes, bytes in a piece): each place in a block, and the SRAM's end."""
     rng = random.Random(rate)
     span = max(rate, 64) + 2
     lengths = [(size, span - size) for size in range(span + 1)]
