@@ -1,6 +1,7 @@
 """How a run on the RTL ends when it goes wrong, and what it tells the user first."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -79,11 +80,13 @@ def test_a_long_run_says_its_estimate_before_it_starts(job_of):
         def notice(self, message):
             raise KeyboardInterrupt(message)
 
-    job = job_of(
-        "li a0, 100000000; li a1, 1; 1: divu a0, a0, a1; addi a0, a0, -1; bnez a0, 1b", max_cycles=10**10
-    )
-    with progress.listening(Interrupter()), pytest.raises(KeyboardInterrupt, match=r"at least 1\.\d hours"):
-        simulate(job, "rtl")
+    body = "li a0, 100000000; li a1, 1; 1: divu a0, a0, a1; addi a0, a0, -1; bnez a0, 1b"
+    job = job_of(body, max_cycles=10**10)
+    with progress.listening(Interrupter()):
+        with pytest.raises(KeyboardInterrupt, match=r"At least 2,000,000,000 cycles .* \d+ min"):
+            simulate(job, "rtl")
+        with pytest.raises(KeyboardInterrupt, match=r"About 9,000,000,000 cycles .* \d\.\d hours"):
+            simulate(replace(job, expected_cycles=9 * 10**9), "rtl")
 
 
 def test_a_waveform_holds_the_cycles_asked_for(job_of, tmp_path):

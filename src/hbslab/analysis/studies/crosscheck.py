@@ -11,8 +11,7 @@ _COLUMNS = [
     "spike_cycles",
     "spike_instructions",
     "cycles",
-    "instructions",
-    "compared_instructions",
+    "instructions_compared",
     "compared",
 ]
 
@@ -34,11 +33,11 @@ def agreement(report: Report) -> None:
     compared = points[points["compared"]]
     failed = points[~points["ok"]]
     report.finding(
-        "Spike gives the RTL's cycle count, to the cycle, for every variant on every workload that was compared.",
+        "Spike gives the RTL's exact cycle count for every variant on every workload that was compared.",
         None if compared.empty else bool(failed.empty and (compared["difference"] == 0).all()),
-        f"{len(compared)} runs with {compared['compared_instructions'].sum():,.0f} instructions agree; the largest "
-        f"difference is {compared['difference'].abs().max():,.0f} cycles. {len(failed)} failed, and "
-        f"{len(points) - len(compared) - len(failed)} were too long for the RTL.",
+        f"{len(compared)} runs with {compared['instructions_compared'].sum():,.0f} instructions agree; the "
+        f"largest difference is {compared['difference'].abs().max():,.0f} cycles. {len(failed)} failed, "
+        f"and {len(points) - len(compared) - len(failed)} were too long for the RTL.",
     )
 
     variants = list(dict.fromkeys(points["variant"]))
@@ -86,19 +85,19 @@ def by_variant(report: Report) -> None:
 def random_programs(report: Report) -> None:
     """Random programs.
 
-    Compiled code meets few of the pipeline's corners. Random programs put each kind of instruction behind each
-    other kind, in the shadow of branches and traps, and under timer interrupts.
+    Compiled code meets few of the pipeline's corners. Random programs put each kind of instruction behind
+    each other kind, in the shadow of branches and traps, and under timer interrupts.
     """
     runs = report.results.frame("random").reindex(
-        columns=["variant", "ok", "compared_instructions", "interrupts"]
+        columns=["variant", "ok", "instructions_compared", "interrupts"]
     )
     report.finding(
         "Spike and the RTL agree on random programs, and timer interrupts change no result.",
         bool(runs["ok"].all()),
-        f"{runs['ok'].sum()} of {len(runs)} variants pass, with {runs['compared_instructions'].sum():,.0f} "
+        f"{runs['ok'].sum()} of {len(runs)} variants pass, with {runs['instructions_compared'].sum():,.0f} "
         f"instructions and {runs['interrupts'].sum():,.0f} interrupts in all.",
     )
-    table = runs.set_index("variant")[["compared_instructions", "interrupts"]]
+    table = runs.set_index("variant")[["instructions_compared", "interrupts"]]
     table.columns = pd.Index(["Instructions", "Interrupts"])
     formats = dict.fromkeys(table.columns, ",.0f")
     coverage = report.results.details("coverage", "random")

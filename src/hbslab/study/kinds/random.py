@@ -25,8 +25,7 @@ class RandomPrograms(Kind):
             for name, tally in run.coverage.items()
         ]
         return {
-            "compared_instructions": run.instructions,
-            "compared_cycles": run.cycles,
+            "instructions_compared": run.instructions,
             "interrupts": run.interrupts,
             "coverage": coverage,
             "basis": "rtl",
