@@ -4,7 +4,7 @@ PYTHON_MODULE := $(BIN)/python -m
 C_SOURCES = $(wildcard $(shell git ls-files -co --exclude-standard '*.c' '*.h' '*.cc' '*.cpp'))
 PYTEST := $(BIN)/pytest -q -n auto --dist worksteal --durations 15
 
-.PHONY: help setup study studies test test-exhaustive check format generate benchmark
+.PHONY: help setup study studies test test-exhaustive check format generate headline benchmark
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -46,6 +46,9 @@ generate: setup ## Write the generated files again
 	$(PYTHON_MODULE) hbslab.isa.generate
 	$(PYTHON_MODULE) kernels.generator
 	$(PYTHON_MODULE) hbslab.analysis.notebooks
+
+headline: setup ## Measure the README's table again, and write it
+	$(PYTHON_MODULE) hbslab.analysis.headline
 
 benchmark: setup ## Run the benchmarks, one at a time; use an idle machine
 	@status=0; for script in benchmarks/[!_]*.py; do \

@@ -12,7 +12,7 @@ from support.studies import csv_rows, finish, hbslab, measure, start, stored_poi
 from hbslab.cli.main import main
 from hbslab.study import engine
 
-POINTS = 24
+POINTS = 40
 
 
 @pytest.fixture(scope="module")

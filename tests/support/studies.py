@@ -1,4 +1,4 @@
-"""Helpers for tests and benchmarks that run whole studies as a user would."""
+"""Helpers for tests that run whole studies as a user would."""
 
 import csv
 import json
@@ -99,6 +99,8 @@ def wait_until(condition):
 @contextmanager
 def dask_cluster(folder, caches, **variables):
     """A real scheduler on loopback, and a worker for each cache. Yields its address and the processes."""
+    import distributed
+
     known = folder / "scheduler.json"
     dask = [sys.executable, "-m", "dask"]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -114,6 +116,8 @@ def dask_cluster(folder, caches, **variables):
             processes.append(
                 subprocess.Popen(command, env=_environment(cache, variables), cwd=cache, **quiet)
             )
+        with distributed.Client(address, timeout=PATIENCE_SECONDS) as client:
+            client.wait_for_workers(len(caches), PATIENCE_SECONDS)
         yield address, processes
     finally:
         for process in processes:

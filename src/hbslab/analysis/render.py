@@ -26,6 +26,7 @@ FOLDER_VARIABLE = "HBSLAB_REPORT_FOLDER"
 DEFAULT_NOTEBOOK = "default.ipynb"
 CELL_SECONDS = 3600
 KERNEL_START_SECONDS = 300
+LONGEST_SOCKET_FOLDER = 80  # A socket's path is limited; beyond this the kernel listens on loopback.
 MOST_FAILURES_SHOWN = 20
 
 
@@ -70,8 +71,11 @@ def _execute(notebook: Any, folder: Path, variables: dict[str, str]) -> None:
         manager = AsyncKernelManager(
             kernel_name="python3",
             kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
-            transport="ipc",
-            ip=f"{scratch}/kernel",
+            **(
+                {"transport": "ipc", "ip": f"{scratch}/kernel"}
+                if len(scratch) < LONGEST_SOCKET_FOLDER
+                else {}
+            ),
             connection_file=f"{scratch}/kernel.json",
         )
         client = NotebookClient(

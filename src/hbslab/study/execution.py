@@ -1,6 +1,7 @@
 """A whole study, from its file to results.json and results.csv."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -11,8 +12,9 @@ from hbslab import progress
 from hbslab.paths import data_root
 from hbslab.study import engine, records
 from hbslab.study.definition import Study
+from hbslab.study.kind import Point
 from hbslab.study.output import REPORT_FILE, RESULT_FILES, OutputFolder
-from hbslab.study.points import expand
+from hbslab.study.points import Entry, expand
 from hbslab.study.user_files import UserFiles
 
 
@@ -21,6 +23,7 @@ class Options:
     jobs: int | None = None
     scheduler: str | None = None
     fresh: bool = False
+    only: Callable[[Point], bool] | None = None
 
 
 def duration(seconds: float) -> str:
@@ -29,8 +32,12 @@ def duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:,.1f} h"
 
 
+def count_points(count: int) -> str:
+    return f"{count:,} point{'' if count == 1 else 's'}"
+
+
 def describe(plan: engine.Plan) -> str:
-    counts = f"{len(plan.entries):,} points, {len(plan.pending):,} to measure"
+    counts = f"{count_points(len(plan.entries))}, {len(plan.pending):,} to measure"
     if not plan.pending:
         return counts
     return f"{counts}: about {duration(plan.expected_seconds)} with {plan.slots} at a time, plus any builds"
@@ -69,15 +76,19 @@ def _write(study: Study, plan: engine.Plan, folder: Path) -> None:
             records.write_csv(file, columns, map(json.loads, rows))
 
 
+def _chosen(study: Study, options: Options) -> list[Entry]:
+    return [entry for entry in expand(study) if options.only is None or options.only(entry.point)]
+
+
 def dry_run(study: Study, options: Options) -> engine.Plan:
-    entries, files = expand(study), UserFiles(study.extensions)
+    entries, files = _chosen(study, options), UserFiles(study.extensions)
     with engine.open_pool(files, options.jobs, options.scheduler) as pool:
         return engine.plan(entries, files, pool, fresh=options.fresh)
 
 
 def measure_study(study: Study, out: Path, options: Options) -> engine.Plan:
     """Writes the results into `out`, and removes the report of any earlier ones."""
-    entries, files = expand(study), UserFiles(study.extensions)
+    entries, files = _chosen(study, options), UserFiles(study.extensions)
     output = OutputFolder(out)
     with engine.open_pool(files, options.jobs, options.scheduler) as pool:
         plan = engine.plan(entries, files, pool, fresh=options.fresh)

@@ -55,7 +55,8 @@ def _print_run(run: pipeline.StudyRun, as_json: bool) -> None:
         return
     if run.points is not None:
         failed = f", {len(run.failures):,} failed" if run.failures else ""
-        print(f"{run.points:,} points ({run.measured:,} measured now{failed}): {run.folder / 'results.csv'}")
+        points = execution.count_points(run.points)
+        print(f"{points} ({run.measured:,} measured now{failed}): {run.folder / 'results.csv'}")
     if run.report:
         print(f"Report: {run.report}")
 
