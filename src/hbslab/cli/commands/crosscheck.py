@@ -65,7 +65,7 @@ def _refuse(unwanted: Sequence[str], what: str) -> None:
 def _show_agreement(subject: dict[str, object], agreement: Agreement, as_json: bool) -> None:
     spike, rtl = agreement.spike, agreement.rtl
     if as_json:
-        sides = {
+        sides: dict[str, object] = {
             side.simulator: {
                 "cycles": side.cycles,
                 "instructions": side.instructions,
@@ -74,7 +74,7 @@ def _show_agreement(subject: dict[str, object], agreement: Agreement, as_json: b
             }
             for side in (spike, rtl)
         }
-        totals = {
+        totals: dict[str, object] = {
             "compared_instructions": agreement.instructions,
             "cycle_difference": spike.cycles - rtl.cycles,
         }

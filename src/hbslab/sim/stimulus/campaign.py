@@ -94,7 +94,10 @@ def run_random(variant: Variant, instructions: int, seed: int = 1, *, options: s
     """Programs take the seeds from `seed` on. `options` name the variant on a command line."""
     check_request(instructions, seed)
     rtl.announce_cycles(instructions * _USUAL_CYCLES)
-    rtl.rtl_command(variant)
+    if variant.device and not variant.device.exercises:
+        progress.notice(
+            f"{variant.name} lists no 'exercises' for its device, so random programs never use it."
+        )
     coverage = Coverage(variant)
     programs = compared = cycles = interrupts = 0
     with (

@@ -7,17 +7,20 @@ from itertools import product
 
 import numpy as np
 
-from hbslab.isa import Variant
-from hbslab.isa.core import core_instructions, decode_core
+from hbslab.isa import Instruction, Variant
+from hbslab.isa.core import CoreInstruction, core_instructions, decode_core
 from hbslab.isa.platform import DEVICE_BASE, DEVICE_MAX_BYTES
 from hbslab.sim.elf import Elf
+from hbslab.sim.stimulus.custom import constrained_names
 from hbslab.sim.trace import EVENT, PC, A, Event, Records, no_records, starts
 
 _PLAIN_KINDS = {"multiply_high": "mulh", "jump_register": "jalr", "jump": "jal", "trap_return": "mret"}
 _COMMON = ("alu", "load", "store", "split access", "mulh", "divide", "csr", "fence", "branch", "taken branch")
 _JUMPS = ("jal", "jalr")
 _PRODUCERS = ("alu", "load", "mulh", "divide", "csr")
-_CONSUMERS = ("alu", "load", "store", "mulh", "divide", "csr", "branch", "jalr")
+_EXACT_PRODUCERS = ("alu", "load", "divide")
+_CONSUMERS = ("alu", "store", "mulh", "divide", "csr", "branch")
+_TRAPPED, _SPLIT, _AT_DEVICE, _LEFT_SEQUENCE = 1, 2, 4, 8
 _SHORT, _LONG = "custom", "multi-cycle custom"
 _NEVER_WRITTEN = ("illegal", "marker", "sleep")
 
@@ -60,12 +63,12 @@ class Coverage:
     def _decode(self, word: int) -> _Facts:
         fields = (word >> 15 & 31, word >> 20 & 31)
         if custom := self.variant.decode(word):
-            kind = _LONG if self.variant.is_multi_cycle(custom) else _SHORT
+            kind = self._custom_kind(custom)
             return _Facts(custom.mnemonic, kind, word >> 7 & 31 if custom.writes_rd else 0, fields)
         if row := decode_core(word, zbb=self.variant.has_zbb):
             kind = _PLAIN_KINDS.get(row.kind, row.kind)
             return _Facts(
-                _core_name(row.handler, row.mnemonic),
+                _core_name(row),
                 kind,
                 row.rd.of(word),
                 (row.rs1.of(word), row.rs2.of(word)),
@@ -83,30 +86,33 @@ class Coverage:
         trapped, accesses, device = (np.bincount(owner[mark], minlength=len(rows)) for mark in marks)
         pcs, words = records[rows, PC], records[rows, A]
         left = np.roll(pcs, -1) != pcs + np.where(words & 3 == 3, 4, 2)
-        flags = (trapped > 0) | (accesses > 1) << 1 | (device > 0) << 2 | left << 3
-        pairs = zip(
-            *(column[shift:][: len(rows) - 2].tolist() for shift in (0, 1) for column in (pcs, words, flags)),
-            strict=False,
+        flags = (
+            (trapped > 0) * _TRAPPED
+            + (accesses > 1) * _SPLIT
+            + (device > 0) * _AT_DEVICE
+            + left * _LEFT_SEQUENCE
         )
-        self._pairs.update(pairs)
+        earlier = [column[:-2].tolist() for column in (pcs, words, flags)]
+        later = [column[1:-1].tolist() for column in (words, flags)]
+        self._pairs.update(zip(*earlier, *later, strict=True))
 
     def _classify_pairs(self) -> None:
         """Once for each program, whose passes repeat most of its pairs."""
-        for (pc, first, first_flags, _, second, second_flags), count in self._pairs.items():
-            self._count_pair(pc, first, first_flags, second, second_flags, count)
+        for pair, count in self._pairs.items():
+            self._count_pair(count, *pair)
         self._pairs.clear()
 
     def _kind(self, facts: _Facts, flags: int) -> str:
-        if flags & 1:
+        if flags & _TRAPPED:
             return "trap"
-        if flags & 4:
+        if flags & _AT_DEVICE:
             return f"device {facts.kind}"
-        if flags & 2 and facts.kind in ("load", "store"):
+        if flags & _SPLIT and facts.kind in ("load", "store"):
             return "split access"
-        return "taken branch" if flags & 8 and facts.kind == "branch" else facts.kind
+        return "taken branch" if flags & _LEFT_SEQUENCE and facts.kind == "branch" else facts.kind
 
     def _count_pair(
-        self, pc: int, first: int, first_flags: int, second: int, second_flags: int, count: int
+        self, count: int, pc: int, first: int, first_flags: int, second: int, second_flags: int
     ) -> None:
         earlier, later = self._facts(first), self._facts(second)
         kinds = self._kind(earlier, first_flags), self._kind(later, second_flags)
@@ -120,49 +126,42 @@ class Coverage:
             shadow = self._facts(int.from_bytes(self._code[offset : offset + 4], "little")).kind
             self._seen[f"{shadow} in the shadow of {kinds[0]}"] += count
 
-    def _tally(self, names: list[str]) -> Tally:
-        return Tally({name: self._seen[name] for name in names})
+    def _custom_kind(self, instruction: Instruction) -> str:
+        return _LONG if self.variant.is_multi_cycle(instruction) else _SHORT
 
-    def _custom_kinds(self, *, with_rd: bool = False) -> list[str]:
-        chosen = [each for each in self.variant.instructions if each.writes_rd or not with_rd]
-        return sorted({_LONG if self.variant.is_multi_cycle(each) else _SHORT for each in chosen})
+    def _possible_uses(self) -> list[str]:
+        """An operand that must have a chosen value, such as an address, has only a few kinds of producer."""
+        producers = [
+            *_PRODUCERS,
+            *(self._custom_kind(each) for each in self.variant.instructions if each.writes_rd),
+        ]
+        pairs = [*product(producers, _CONSUMERS), *product(_EXACT_PRODUCERS, ("load", "jalr"))]
+        for instruction in self.variant.instructions:
+            for operand in instruction.inputs:
+                able = _EXACT_PRODUCERS if operand.name in constrained_names(instruction) else producers
+                pairs += product(able if operand.is_register else (), [self._custom_kind(instruction)])
+        return [f"{producer}, used at once by {consumer}" for producer, consumer in pairs]
 
     def tallies(self) -> dict[str, Tally]:
         self._classify_pairs()
-        variant, custom = self.variant, self._custom_kinds()
+        variant = self.variant
         rows = [row for row in core_instructions() if variant.has_zbb or not row.needs_zbb]
-        device = ["device load", "device store"] if variant.device else []
-        kinds = [*_COMMON, *_JUMPS, "trap", *custom, *device]
-        # A trap is always followed by its handler, and a jump's register never comes from a unit.
-        pairs = [f"{a}, then {b}" for a, b in product(kinds, kinds) if a != "trap"]
-        producers = [*_PRODUCERS, *self._custom_kinds(with_rd=True)]
-        readers = [
-            _LONG if variant.is_multi_cycle(each) else _SHORT
-            for each in variant.instructions
-            if any(o.is_register for o in each.inputs)
-        ]
-        uses = [
-            f"{a}, used at once by {b}"
-            for a, b in product(producers, [*_CONSUMERS, *sorted(set(readers))])
-            if b not in ("load", "jalr") or a in ("alu", "load", "divide")
-        ]
-        shadows = [
-            f"{a} in the shadow of {b}"
-            for a, b in product([*custom, "store"], ["taken branch", *_JUMPS, "trap"])
-        ]
-        return {
-            "standard instructions": self._tally(
-                [_core_name(row.handler, row.mnemonic) for row in rows if row.kind not in _NEVER_WRITTEN]
-            ),
-            "custom instructions": self._tally([each.mnemonic for each in variant.instructions]),
-            "operands that trap": self._tally(
-                [f"{each.mnemonic} that traps" for each in variant.instructions if each.guards]
-            ),
-            "pairs back to back": self._tally(pairs),
-            "results used at once": self._tally(uses),
-            "shadows": self._tally(shadows),
+        custom = sorted({self._custom_kind(each) for each in variant.instructions})
+        kinds = [*_COMMON, *_JUMPS, *custom, *(["device load", "device store"] if variant.device else [])]
+        shadows = product([*custom, "store"], ["taken branch", *_JUMPS, "trap"])
+        cases = {
+            "standard instructions": [_core_name(row) for row in rows if row.kind not in _NEVER_WRITTEN],
+            "custom instructions": [each.mnemonic for each in variant.instructions],
+            "operands that trap": [
+                f"{each.mnemonic} that traps" for each in variant.instructions if each.guards
+            ],
+            # Nothing but its handler follows a trap.
+            "pairs back to back": [f"{a}, then {b}" for a, b in product(kinds, [*kinds, "trap"])],
+            "results used at once": self._possible_uses(),
+            "shadows": [f"{a} in the shadow of {b}" for a, b in shadows],
         }
+        return {title: Tally({name: self._seen[name] for name in names}) for title, names in cases.items()}
 
 
-def _core_name(handler: str, mnemonic: str) -> str:
-    return handler.replace("_", ".") if handler.startswith("c_") else mnemonic
+def _core_name(row: CoreInstruction) -> str:
+    return row.handler.replace("_", ".") if row.handler.startswith("c_") else row.mnemonic

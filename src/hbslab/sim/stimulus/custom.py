@@ -36,6 +36,13 @@ def _holds(condition: Expression, values: dict[str, int]) -> bool:
         return False
 
 
+def constrained_names(instruction: Instruction) -> frozenset[str]:
+    """Operands whose value must be chosen, because it decides on a trap, a size or a duration."""
+    sizes = [memory.bytes for memory in instruction.memory]
+    expressions = [*instruction.guards, *sizes, instruction.latency, instruction.background]
+    return frozenset().union(*(expression.names for expression in expressions if expression))
+
+
 class CustomInstruction:
     """Draws operands for one instruction. Values go by operand name, a register's being what it holds."""
 
@@ -53,7 +60,7 @@ class CustomInstruction:
             for each in timing
             if each.names <= known and each.names - code.variant.hardware_values.keys()
         ]
-        self.constrained = frozenset().union(*(each.names for each in (*self.guards, *sizes, *timing)))
+        self.constrained = constrained_names(instruction)
 
     def _satisfy(self, conditions: list[Expression]) -> dict[str, int] | None:
         """Climbs towards values that meet every condition."""
