@@ -42,7 +42,7 @@ def test_its_back_end_speeds_up_sha_256_and_runs_shake(folder):
 
 def test_its_study_runs(folder, tmp_path):
     assert hbslab("study --jobs 1 --no-report", folder / "study.toml", "--out", tmp_path / "out").status == 0
-    assert (tmp_path / "out/results.csv").read_text().count(",demo,") == 2
+    assert "xmss-verify,demo,XMSS-SHA2_10_256," in (tmp_path / "out/results.csv").read_text()
 
 
 def test_a_changed_behaviour_is_noticed(folder):

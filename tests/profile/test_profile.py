@@ -53,7 +53,7 @@ def profile(tmp_path):
 
     def run(options="", *more, status=0, variant="base"):
         return hbslab(
-            f"profile --variant {variant} -DSALT=5 -D STATUS={status} {options}", "-I", headers, *files, *more
+            f"profile --variant {variant} -DSALT=5 -D STATUS={status} {options}", *more, "-I", headers, *files
         )
 
     return run

@@ -57,7 +57,7 @@ def test_a_stack_overflow_is_named(tmp_path):
 @pytest.mark.parametrize(("between", "refused"), [("", True), ("nop", True), ("nop; nop", False)])
 def test_a_jump_through_a_fresh_custom_result_is_refused(tmp_path, between, refused):
     def run(simulator):
-        body = f"la a0, 1f; demo.ror a1, a0, 0; {between}; jr a1; 1:"
+        body = f"la a0, 1f; li a2, 0; demo.ror a1, a0, 0; {between}; jr a1; 1:"
         return run_assembly(tmp_path, body, "demo", extensions=[folder], simulator=simulator)
 
     folder = scaffold(tmp_path)
