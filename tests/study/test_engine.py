@@ -152,6 +152,15 @@ def test_dask_gives_the_local_results_though_a_worker_is_killed(study, undisturb
     assert [folder.name for folder in own.glob("*/")] == ["points"]
 
 
+def test_a_lost_scheduler_is_one_line_and_keeps_the_finished_points(study, cache, tmp_path):
+    own = tmp_path / "own"
+    with studies.dask_cluster(tmp_path, [cache]) as (address, (scheduler, _)):
+        process = start_and_reach(2, study, tmp_path / "out", own, "--scheduler", address)
+        scheduler.kill()
+        assert "lost the scheduler" in finish(process, 2).stderr.splitlines()[-1]
+    assert len(stored_points(own)) >= 2
+
+
 def test_reproduce_confirms_results_and_finds_a_changed_number(tmp_path):
     measure(studies.write_study(tmp_path, studies.short_points(2)), tmp_path)
     assert "2, no difference" in hbslab("reproduce", tmp_path).stdout

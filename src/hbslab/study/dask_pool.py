@@ -118,7 +118,8 @@ class DaskPool:
 @contextmanager
 def connect(address: str, files: UserFiles) -> Iterator[DaskPool]:
     """Closing the connection cancels the tasks that have not started."""
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for handler in logging.getLogger("distributed").handlers:
+        handler.setLevel(logging.CRITICAL)  # Dask logs tracebacks for what we report in one line.
     if not address.strip():
         raise InputError("--scheduler is empty; give an address such as tcp://HOST:8786")
     try:
