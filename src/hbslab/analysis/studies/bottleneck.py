@@ -12,7 +12,7 @@ from hbslab.analysis.report import Report
 BEFORE, AFTER = "base-ref", ("keccak-buf:rounds=3", "keccak-chain:rounds=3")
 WORK = {"xmss-sign": "sign", "xmss-verify": "verify"}
 PREPARATION = "hbs_xmss_prepare"
-FUNCTIONS_SHOWN = 10
+FUNCTIONS_SHOWN, FUNCTIONS_DRAWN = 10, 18
 
 
 def _result(report: Report, workload: str, variant: str) -> dict[str, Any]:
@@ -25,7 +25,9 @@ def _show(report: Report, variant: str) -> None:
         result = _result(report, workload, variant)
         name, basis = f"{work}-{re.sub(r'[^a-z0-9]+', '-', variant)}", report.results.basis(variant=variant)
         caption = f"The call graph of {workload} on {variant}, {result['cycles']:,} cycles in all."
-        report.figure(name, call_graph(result["functions"], result["calls"]), caption, basis)
+        report.figure(
+            name, call_graph(result["functions"], result["calls"], top=FUNCTIONS_DRAWN), caption, basis
+        )
         rows = pd.DataFrame(result["functions"]).nlargest(FUNCTIONS_SHOWN, "total_cycles")
         table = rows.set_axis(["Function", "Calls", "Self cycles", "Total cycles"], axis=1)
         table["Self"], table["Total"] = (

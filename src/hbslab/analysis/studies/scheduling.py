@@ -21,6 +21,7 @@ from hbslab.workloads.latency.setting import MICROSECONDS
 from hbslab.workloads.params import legal_k, parse_xmss
 
 SHOWN = "keccak-buf:rounds=3"
+READINGS = {"Gain, signing": "Signing", "Gain, with verifying": "Signing and verifying"}
 STAGES = {
     "Sign": style.series(0),
     "Prepare the next path": style.series(1),
@@ -145,6 +146,20 @@ def _simulated_gains(report: Report, model: CycleModel) -> pd.DataFrame:
     return pd.DataFrame(sums.loc["standard"] / sums.loc["early-auth"]).reset_index()
 
 
+def _beside_the_thesis(report: Report, gains: dict[int, pd.DataFrame], theirs: float) -> None:
+    nearest = []
+    for height, table in gains.items():
+        for column, reading in READINGS.items():
+            row = table.iloc[(table[column] - theirs).abs().argmin()]
+            nearest.append(f"{row[column]:.2f} for {reading.lower()} at h = {height}, k = {row['k']:.0f}")
+    plain = gains[HEIGHT].iloc[0][list(READINGS)]
+    report.finding(
+        f"At h = {HEIGHT} and k = 0, EarlyAuth gains at least the thesis's {theirs}, on either reading.",
+        bool(plain.min() >= theirs),
+        f"It gains {' and '.join(f'{gain:.2f}' for gain in plain)}. Nearest to theirs: {'; '.join(nearest)}.",
+    )
+
+
 def early_auth_gain(report: Report) -> None:
     """EarlyAuth's gain for each k.
 
@@ -157,9 +172,7 @@ def early_auth_gain(report: Report) -> None:
     gains = {height: _gains(model, height) for height in (HEIGHT, 10)}
     figure, grid = style.subplots(1, 2, sharey=True)
     for axes, (height, table) in zip(grid, gains.items(), strict=True):
-        for position, (column, label) in enumerate(
-            {"Gain, signing": "Signing", "Gain, with verifying": "Signing and verifying"}.items()
-        ):
+        for position, (column, label) in enumerate(READINGS.items()):
             axes.plot(table["k"], table[column], label=label, **style.line(style.series(position), position))
         axes.axhline(theirs, color=style.INK, linewidth=0.8, linestyle=":", label=f"Pauls' thesis, {theirs}")
         axes.set(title=f"h = {height}", xlabel="Retained levels k", xticks=table["k"])
@@ -174,13 +187,7 @@ def early_auth_gain(report: Report) -> None:
     report.table(
         "early-auth-gain", table, f"Mean cycles to sign at h = {HEIGHT}, and the gains.", Basis.FIT, formats
     )
-    nearest = table.iloc[(table["Gain, signing"] - theirs).abs().argmin()]
-    report.finding(
-        f"The thesis's gain of {theirs} lies within the range that k spans at h = {HEIGHT}.",
-        table["Gain, signing"].min() <= theirs <= table["Gain, signing"].max(),
-        f"Signing gains {table['Gain, signing'].min():.2f} to {table['Gain, signing'].max():.2f}; "
-        f"the nearest is {nearest['Gain, signing']:.2f}, at k = {nearest['k']:.0f}.",
-    )
+    _beside_the_thesis(report, gains, theirs)
     caption = "The gain in signing over eight indexes of XMSS-SHAKE_10_256 and one message, as a check."
     formats = dict.fromkeys(("Simulated", "Model"), ".2f")
     report.table("gain-check", _simulated_gains(report, model), caption, [Basis.MODEL, Basis.FIT], formats)
@@ -217,8 +224,8 @@ def message_rate(report: Report) -> None:
         ks = legal_k(HEIGHT)
         steady = [latency(model, "early-auth", params_for(model, k=k)).messages_per_second() for k in ks]
         axes.plot(ks, steady, label=style.plain(variant), **style.line(variant, position))
-    axes.set(xlabel="Retained levels k", ylabel="Messages per second", yscale="log", xticks=legal_k(HEIGHT))
-    axes.grid(which="both")
+    axes.set(xlabel="Retained levels k", ylabel="Messages per second", ylim=(0, None), xticks=legal_k(HEIGHT))
+    axes.grid()
     style.engineering(axes.yaxis)
     figure.legend(loc="outside upper center", ncols=3)
     report.figure("message-rate", figure, "The highest mean rate under early-auth, for each k.", Basis.FIT)

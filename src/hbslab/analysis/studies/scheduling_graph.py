@@ -9,12 +9,11 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Patch, Rectangle
 
 from hbslab.analysis import style
-from hbslab.analysis.studies.latency_common import MESSAGE_BYTES, params_for
+from hbslab.analysis.studies.latency_common import params_for
 from hbslab.workloads.latency import counts
 from hbslab.workloads.latency.counts import SIGN, VERIFY
 from hbslab.workloads.latency.distribution import over_digests
 from hbslab.workloads.latency.model import CycleModel
-from hbslab.workloads.operations import XmssWork
 
 _WIDTH, _HEIGHT = 0.8, 0.56
 _AHEAD, _WAITING, _CRITICAL = "#FFFFFF", "#99DDFF", "#BB5566"
@@ -35,26 +34,24 @@ Graph = dict[str, Operation]
 def operations(model: CycleModel) -> Graph:
     """In an order in which each follows those that it needs."""
     params = params_for(model)
-    work, costs = XmssWork(params), model.costs
+    costs = model.costs
     signing, verifying = (
         over_digests(params, model.digit_cost(phase, params)).mean for phase in (SIGN, VERIFY)
     )
-    # The fit cannot tell single hashes from the calls around them, so they get their share of a chain step.
-    per_permutation = costs[VERIFY][counts.STEP] / work.step.permutations
-    digest = per_permutation * work.message_hash(MESSAGE_BYTES, signer=False).permutations
+    # The fit cannot tell a single hash from the calls around it, so those count towards the chains.
     node = costs[VERIFY][counts.PATH_NODE]
     secrets = params.chains * costs[SIGN][counts.chain_name(params)]
     verifying += params.chains * costs[VERIFY][counts.chain_name(params)] - (params.chains - 1) * node
     return {
         "message": Operation("Message", 0, (), (0, 0)),
         "index": Operation("Index", 0, (), (0, 2)),
-        "r": Operation("r", per_permutation * work.prf.permutations, ("index",), (1, 1)),
+        "r": Operation("r\n1 hash", 0, ("index",), (1, 1)),
         "secrets": Operation(f"{params.chains} secrets", secrets, ("index",), (2, 2)),
         "path": Operation("Authentication path", model.preparation_spread(params).mean, ("index",), (2, 3)),
-        "digest": Operation("Digest", digest, ("message", "r"), (2, 0)),
+        "digest": Operation("Digest\n1 hash", 0, ("message", "r"), (2, 0)),
         "chains": Operation("Chains, to the digits", signing, ("digest", "secrets"), (3, 1)),
         "link": Operation("Signature, sent", 0, ("chains", "path"), (4, 3)),
-        "digest again": Operation("Digest", digest, ("link",), (4, 4.4)),
+        "digest again": Operation("Digest\n1 hash", 0, ("link",), (4, 4.4)),
         "rest": Operation("Chains, to their ends", verifying, ("digest again",), (3, 4.4)),
         "l-tree": Operation("L-tree", (params.chains - 1) * node, ("rest",), (2, 4.4)),
         "climb": Operation("Climb to the root", params.h * node, ("l-tree",), (1, 4.4)),
