@@ -220,13 +220,13 @@ def sweep(
 
     Given `ax`, it labels the lines and leaves the legend to the caller.
     """
-    figure, axes = _canvas(ax, size)
+    figure, axes = _canvas(ax, size, 2.6 + 0.06 * rows[series].nunique())
     drawn: Counter[style.Look] = Counter()
     for position, (name, points) in enumerate(rows.groupby(series, sort=False)):
         points = points.sort_values(x)
         of_variants = series.startswith("variant")
         look = style.look(str(name)) if of_variants else style.series(position)
-        every = max(1, len(points) // 16)
+        every = None if len(points) <= 16 else 0.1  # A fraction of the diagonal: even on any scale.
         axes.plot(
             points[x], points[y], label=style.plain(name), markevery=every, **style.line(look, drawn[look])
         )
@@ -240,7 +240,7 @@ def sweep(
     if (steps := rows[x].dropna().unique()).size <= 9:
         axes.set_xticks(steps, [format_number(step) for step in steps])
     elif logx:
-        style.engineering(axes.xaxis)
+        axes.xaxis.set_major_formatter(lambda value, _: format_number(value))
     if _spreads_widely(rows[y].astype(float)) if logy is None else logy:
         axes.set_yscale("log")
     else:
@@ -249,5 +249,5 @@ def sweep(
     axes.set(xlabel=xlabel or style.plain(x), ylabel=unit)
     axes.grid()
     if ax is None and drawn:
-        figure.legend(loc="outside upper center", ncols=3 if size == "page" else 2)
+        figure.legend(loc="outside upper center", ncols=3 if size == "page" else 2, handlelength=3.5)
     return figure

@@ -62,6 +62,7 @@ CLASS_LOOKS = {
     "other": Look("#E8E8E8", "D", ""),
 }
 DASHES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)))
+FILLS = ("full", "none", "left", "top", "right", "bottom")
 PUBLISHED_BAR: dict[str, Any] = {"facecolor": "white", "edgecolor": INK, "linewidth": 0.7, "linestyle": "--"}
 PUBLISHED_MARKER: dict[str, Any] = {"color": INK, "marker": "o", "markerfacecolor": "white", "linestyle": ""}
 
@@ -114,6 +115,8 @@ def line(variant: str | Look, dash: int = 0) -> dict[str, Any]:
     return {
         "color": chosen.colour,
         "marker": chosen.marker,
+        "fillstyle": FILLS[dash % len(FILLS)],
+        "markerfacecoloralt": "white",
         "markeredgecolor": INK,
         "markeredgewidth": 0.9 if chosen.marker in "x+" else 0.4,
         "linestyle": DASHES[dash % len(DASHES)],

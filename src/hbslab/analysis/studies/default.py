@@ -1,8 +1,8 @@
 """The report of a study that names no notebook. It follows whichever axes the study varies."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -13,11 +13,11 @@ from hbslab.analysis.report import Report
 
 MOST_CASES = 8
 MOST_BARS = 30
-MOST_LINES = 12
+MOST_LINES = len(style.DASHES)
 MOST_HISTOGRAMS = 6
 BASELINE = "base"
 # Points are compared across variants within one case, and averaged over messages and indexes.
-CASE_AXES = ("group", "workload", "params", "schedule", "simulator")
+CASE_AXES = ("group", "workload", "params", "schedule", "hedged", "interface", "simulator")
 SIZE_AXES = {"message_bytes": "Message (bytes)", "output_bytes": "Output (bytes)"}
 CLASS_COLUMNS = [f"classes.{name}" for name in style.CLASS_LOOKS]
 
@@ -45,19 +45,28 @@ def _cases(report: Report) -> Iterator[Case]:
     axes = [axis for axis in CASE_AXES if axis in ("workload", "params") or _varied(runs, [axis])]
     for number, (values, rows) in enumerate(runs.groupby(axes, sort=False, dropna=False), start=1):
         where = {axis: value for axis, value in zip(axes, values, strict=True) if pd.notna(value)}
-        title = ", ".join(map(str, where.values()))
+        title = ", ".join(axis if value is True else str(value) for axis, value in where.items())
         name = re.sub(r"[^a-z0-9]+", "-", f"{number} {title}".lower()).strip("-")[:100]
         yield Case(name, title, where | {"kind": "run"}, rows)
 
 
+def _at_largest(case: Case, sizes: Iterable[str]) -> Case:
+    """A mean over sizes would say nothing, so a figure that does not sweep one takes its largest value."""
+    rows, where, title = case.rows, dict(case.where), case.title
+    for axis in _varied(rows, sizes):
+        where[axis] = int(rows[axis].max())
+        rows, title = rows[rows[axis] == where[axis]], f"{title}, {axis} = {where[axis]}"
+    return Case(case.name, title, where, rows)
+
+
 def _drawn_cases(report: Report) -> Iterator[Case]:
-    """The first cases, each at its largest message and output: a mean over sizes would say nothing."""
     for case in islice(_cases(report), MOST_CASES):
-        rows, where, title = case.rows, dict(case.where), case.title
-        for axis in _varied(rows, SIZE_AXES):
-            where[axis] = int(rows[axis].max())
-            rows, title = rows[rows[axis] == where[axis]], f"{title}, {axis} = {where[axis]}"
-        yield Case(case.name, title, where, rows[rows["variant"].isin(rows["variant"].unique()[:MOST_BARS])])
+        rows = case.rows[case.rows["variant"].isin(case.rows["variant"].unique()[:MOST_BARS])]
+        yield _at_largest(replace(case, rows=rows), SIZE_AXES)
+
+
+def _first_of(shown: int, count: int) -> str:
+    return f" The first {shown} of {count} variants are shown." if shown < count else ""
 
 
 def cycles(report: Report) -> None:
@@ -125,7 +134,8 @@ def _sweep(report: Report, case: Case, rows: pd.DataFrame, axis: str, label: str
     means = rows.groupby(["variant", axis], sort=False)["cycles"].mean(skipna=False)
     lines = means.reset_index()
     lines = lines[lines.groupby("variant")[axis].transform("size") > 1]
-    lines = lines[lines["variant"].isin(lines["variant"].unique()[:MOST_LINES])]
+    variants = lines["variant"].unique()
+    lines = lines[lines["variant"].isin(variants[:MOST_LINES])]
     if lines.empty:
         return
     steps = lines[axis]
@@ -133,7 +143,7 @@ def _sweep(report: Report, case: Case, rows: pd.DataFrame, axis: str, label: str
     report.figure(
         f"sweep-{axis.rpartition('.')[2].replace('_', '-')}-{case.name}",
         figures.sweep(lines.astype({"cycles": float}), axis, xlabel=label, logx=logx),
-        f"Cycles of {case.title}, by {label[0].lower()}{label[1:]}.",
+        f"Cycles of {case.title}, by {label[0].lower()}{label[1:]}.{_first_of(MOST_LINES, len(variants))}",
         report.results.basis(**case.where),
     )
 
@@ -142,7 +152,8 @@ def sweeps(report: Report) -> None:
     """Sweeps."""
     for case in islice(_cases(report), MOST_CASES):
         for axis in _varied(case.rows, SIZE_AXES):
-            _sweep(report, case, case.rows, axis, SIZE_AXES[axis])
+            held = _at_largest(case, [other for other in SIZE_AXES if other != axis])
+            _sweep(report, held, held.rows, axis, SIZE_AXES[axis])
     for case in _drawn_cases(report):
         if _varied(case.rows, ["index"]):
             _sweep(report, case, case.rows, "index", "Signature index")
@@ -186,15 +197,10 @@ def histograms(report: Report) -> None:
             samples = case.rows[case.rows["variant"] == variant]
             whole = samples["ok"].all()
             panels[variant] = rows.assign(**rows[["count", "cycles"]] / len(samples)) if whole else rows[:0]
-        rest = (
-            f" The first {len(shown)} of {len(variants)} variants are shown."
-            if len(shown) < len(variants)
-            else ""
-        )
         report.figure(
             f"histogram-{case.name}",
             figures.histogram_panels(panels),
-            f"The costliest instructions of {case.title}.{rest}",
+            f"The costliest instructions of {case.title}.{_first_of(MOST_HISTOGRAMS, len(variants))}",
             report.results.basis(**case.where),
         )
 
