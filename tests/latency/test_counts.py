@@ -29,7 +29,7 @@ def test_preparation_at_every_index(tree):
     for _ in range(2**params.h):
         key, counts = counted(host, lambda key=key: host.prepare(host.sign(key, b"")[0]))
         seen.append(counts)
-    expected = preparation(params, life(params)[0])
+    expected = preparation(params, np.arange(2**params.h))
 
     # Signing derives one secret for each chain too, and so does a signature on a new root.
     one_time_keys = np.array([counts.secrets for counts in seen]) / params.chains - 1
@@ -37,6 +37,10 @@ def test_preparation_at_every_index(tree):
     leaves = sum(counts.leaves for counts in seen)
     nodes = sum(counts.tree_nodes for counts in seen) - leaves * work.l_tree.hashes // work.node.hashes
     assert expected.nodes.sum() == pytest.approx(nodes, abs=1e-6 if params.d == 1 else 2)
+    distinct, frequency = life(params)
+    assert (distinct.leaves @ frequency, distinct.leaves.max()) == pytest.approx(
+        (leaves, expected.leaves.max())
+    )
 
 
 @pytest.mark.parametrize(

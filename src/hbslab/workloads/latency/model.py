@@ -84,9 +84,9 @@ class CycleModel:
         """Over a key's life, or at one index."""
         if index is not None:
             return Distribution.of_samples(self.preparation(params, np.array([index])))
-        typical, rare = (self.preparation(params, indexes) for indexes in traversal.life(params))
-        every = np.concatenate([typical, rare])
-        return Distribution.of(typical, np.ones(len(typical)), float(every.min()), float(every.max()))
+        work, frequency = traversal.life(params)
+        cycles = self.cost(PREPARE, counts.of_preparation(params, work))
+        return Distribution.of(cycles, frequency, float(cycles.min()), float(cycles.max()))
 
     def table(self, params: XmssParams) -> float:
         return float(self.cost(PRECOMPUTE, counts.of_table(params)))

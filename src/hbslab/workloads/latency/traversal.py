@@ -4,7 +4,7 @@ It follows kernels/src/xmss/layers.c. Whichever treehash instance a BDS update s
 so the instances together behave as a queue of leaves that is served at a fixed rate.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -78,7 +78,7 @@ def preparation(params: XmssParams, indexes: Integers) -> Preparation:
     return Preparation(whole + left, left * params.balanced, nodes, signatures, searches)
 
 
-def life(params: XmssParams) -> tuple[Integers, Integers]:
+def _indexes_of_life(params: XmssParams) -> tuple[Integers, Integers]:
     """Indexes that stand for a key's whole life, and those where a sample might miss the worst case."""
     if params.h <= _ALL_INDEXES_UP_TO_HEIGHT:
         return np.arange(1 << params.h), np.arange(0)
@@ -86,3 +86,20 @@ def life(params: XmssParams) -> tuple[Integers, Integers]:
     starts = [leaf << (layer * params.tree_height) for layer in range(1, params.d) for leaf in range(16)]
     near_new_trees = np.add.outer(starts, np.arange(-1, 256)).ravel()
     return sample, np.clip([*near_new_trees, 2**params.h - 1], 0, 2**params.h - 1)
+
+
+@lru_cache(maxsize=64)
+def _life(params: XmssParams) -> tuple[Preparation, Floats]:
+    typical, rare = _indexes_of_life(params)
+    columns = list(vars(preparation(params, np.concatenate([typical, rare]))).values())
+    # One number for each index that tells its work apart, which is quicker to sort than rows.
+    fingerprints = sum(np.pi**power * column for power, column in enumerate(columns))
+    _, first, kind = np.unique(fingerprints, return_index=True, return_inverse=True)
+    frequency = np.bincount(kind[: len(typical)], minlength=len(first))
+    return Preparation(*(column[first] for column in columns)), frequency.astype(float)
+
+
+def life(params: XmssParams) -> tuple[Preparation, Floats]:
+    """Each distinct amount of work in a key's life, and how often it occurs."""
+    # Only the balanced mode's halves depend on more than the shape of the tree.
+    return _life(params if params.balanced else replace(params, name="", oid=None, hash="", n=32, w=16))
