@@ -1,13 +1,13 @@
 """Each chain instruction against its description, with the standards' hashes as the oracle."""
 
 import pytest
+from support.chain_script import ADDRESS, SECRET, SEED, SPONGE, VALUE, Script
 
 from hbslab.reference.hashes import digest
 from hbslab.reference.parameters import HASHES
 from hbslab.reference.permutations import ascon_p, keccak_p
 from hbslab.sim.lockstep import lockstep
 from hbslab.sim.run import simulate
-from support.chain_script import ADDRESS, SECRET, SEED, SPONGE, VALUE, Script
 
 
 def with_word(address, index, value):

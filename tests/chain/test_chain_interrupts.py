@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import pytest
+from support.chain_script import Script
 
 from hbslab.build.program import build_program
 from hbslab.isa import resolve_variant
 from hbslab.sim.rtl import Timer, run_rtl
 from hbslab.sim.run import Job, simulate
-from support.chain_script import Script
 
 DOCUMENT = Path(__file__).parents[2] / "docs" / "chain.md"
 # The timer's interval, the end of one handler and the start of the next.

@@ -41,7 +41,7 @@ class Script:
         return len(self.memory) - len(data)
 
     def do(self, operation, rs1=0, rs2=0, *, immediate=0, traps=False, returns=None):
-        """Returns the step's number. Bytes as rs1 stand for their address. A move's length is given as rs2."""
+        """Returns the step's number. Bytes as rs1 stand for their address, and rs2 gives a move's bytes."""
         number = len(self.steps)
         address = self.place(rs1) if isinstance(rs1, bytes) else rs1
         if operation in ("ld", "st"):

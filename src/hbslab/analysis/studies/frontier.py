@@ -1,0 +1,178 @@
+"""The report of the study `frontier`: every variant beside the published designs and the floor."""
+
+import pandas as pd
+
+from hbslab.analysis import published
+from hbslab.analysis.basis import Basis
+from hbslab.analysis.costs import on_library, sram_note
+from hbslab.analysis.report import Report
+from hbslab.analysis.studies.frontier_data import (
+    EARLY_AUTH,
+    NODE,
+    OPERATIONS,
+    PRECOMPUTED,
+    SLH,
+    SLH_ASCON,
+    Task,
+    in_lockstep,
+    measured,
+    rivals,
+    slh,
+)
+from hbslab.analysis.studies.frontier_figures import ranking
+from hbslab.analysis.tables import format_number
+
+BASELINE = "base"
+LIKE_SLOTH = "keccak-chain:mem=32"
+LIKE_PAULS = "keccak-chain:rounds=3"
+LARGER_SETS = ("SLH-DSA-SHAKE-192f", "SLH-DSA-SHAKE-256f")
+# Each of ours that is held against a published design has its rounds per cycle and its memory width.
+CLAIMS = (
+    (NODE, LIKE_PAULS),
+    (EARLY_AUTH, LIKE_PAULS),
+    *((slh(operation, params), LIKE_SLOTH) for params in (SLH, *LARGER_SETS) for operation in OPERATIONS),
+    (slh("sign", SLH_ASCON), "ascon-chain:mem=32"),
+)
+_STAND_IN = "The key's distant subtrees are stand-ins."
+_FORMATS = {
+    "Over floor": ".2f",
+    "Speed-up": ",.1f",
+    "Area (kGE)": ".1f",
+    "Time (µs)": ",.1f",
+    "Factor": ".2f",
+    "Background cycles": ",.0f",
+}
+
+
+def _basis(report: Report, *further: Basis) -> list[Basis]:
+    return [*report.results.basis(kind="run"), Basis.DERIVED, Basis.PUBLISHED, *further]
+
+
+def _table(report: Report, name: str, task: Task, note: str = "") -> None:
+    rows, synth = measured(report.results, task), report.results.frame(kind="synth")
+    baseline = rows.loc[rows["variant"] == BASELINE, "cycles"].min()
+    table = pd.DataFrame({"Design": rows["variant"], "Cycles": rows["cycles"]})
+    if rows["messages"].max() > 1:
+        table["Fewest"], table["Most"], table["Messages"] = rows["min"], rows["max"], rows["messages"]
+    if task.schedule:
+        table["Background cycles"] = rows["background_cycles"]
+        table["Background bytes"] = rows["background_bytes"]
+    table["Floor"], table["Over floor"] = rows["floor"], rows["cycles"] / rows["floor"]
+    table["Speed-up"] = baseline / rows["cycles"]
+    table["Area (kGE)"], table["Time (µs)"] = rows["area_ge"] / 1e3, rows["time_us"]
+    theirs = pd.DataFrame([{"Design": design, "Cycles": cycles} for design, cycles in rivals(task).items()])
+    caption = (
+        f"{task.title}. {note} The speed-up is in cycles, over {BASELINE}. Area and time are those of "
+        f"core and extension, at their own clock{on_library(synth)}.{sram_note(synth)}"
+    )
+    formats = _FORMATS | {"Time (µs)": ",.2f" if task == NODE else ",.0f"}
+    report.table(name, pd.concat([table, theirs]), caption, _basis(report, Basis.SYNTHESIS), formats)
+
+
+def against_the_best(report: Report) -> None:
+    """Against the best published designs.
+
+    Each of ours here has as many rounds per cycle, and as wide a path to memory, as the design beside it.
+    Pauls et al. do not state their tree's height; 20 is inferred. Karl et al. measured SPHINCS+ 3.1, which
+    hashes as much as SLH-DSA does. "RTL" says that one run of the row agreed with Spike in lockstep, cycle
+    for cycle; the means come from Spike.
+    """
+    rows = []
+    for task, variant in CLAIMS:
+        ours = measured(report.results, task).set_index("variant").reindex([variant]).iloc[0]
+        rival, theirs = min(rivals(task).items(), key=lambda each: each[1])
+        rows.append(
+            {
+                "Work": task.title,
+                "Variant": variant,
+                "Cycles": ours["cycles"],
+                "Background cycles": ours["background_cycles"] if task.schedule else None,
+                "Floor": ours["floor"],
+                "Best published": rival,
+                "Its cycles": theirs,
+                "Factor": theirs / ours["cycles"],
+                "RTL": in_lockstep(report.results, task, variant),
+            }
+        )
+    table = pd.DataFrame(rows)
+    caption = f"The chain variants beside the fewest published cycles. {_STAND_IN}"
+    report.table("best", table, caption, _basis(report), _FORMATS)
+    factors = table["Factor"]
+    report.finding(
+        "The chain variants take fewer cycles than every published design that we know of.",
+        None if factors.isna().any() else bool((factors > 1).all()),
+        f"The published designs take {factors.min():.2f} to {factors.max():.2f} times as many.",
+    )
+    checks = report.results.frame(kind="lockstep").reindex(columns=["ok", "instructions_compared"])
+    report.finding(
+        "The RTL gives the same results in the same cycles.",
+        None if checks.empty else bool(checks["ok"].all()),
+        f"{checks['ok'].sum():.0f} of {len(checks)} runs agree in lockstep, over "
+        f"{format_number(checks['instructions_compared'].sum())} instructions.",
+    )
+
+
+def chain_node(report: Report) -> None:
+    """One XMSS chain node.
+
+    The floor is the rounds that no implementation can avoid, divided by the rounds that the variant's units
+    compute in a cycle. A node is three permutations. Its figure is that of a chain of 15, with its call.
+    """
+    report.figure("node", ranking(report.results, [NODE]), "Cycles per XMSS chain node.", _basis(report))
+    _table(report, "node", NODE)
+
+
+def xmss(report: Report) -> None:
+    """XMSS: signing and verifying one message.
+
+    `early-auth` prepares the next authentication path in the background. `precomputed` also makes every
+    node of the next one-time key there, so that signing is a hash and a copy. The background work bounds
+    the rate of messages, and the table of chain nodes is the memory beyond the key's usual state.
+    """
+    note = f"Means over indexes spread across the key's life. {_STAND_IN}"
+    for name, task in (("xmss-early-auth", EARLY_AUTH), ("xmss-precomputed", PRECOMPUTED)):
+        report.figure(name, ranking(report.results, [task]), f"{task.title}. {note}", _basis(report))
+        _table(report, name, task, note)
+
+
+def _slh_sections(report: Report, stem: str, params: str) -> None:
+    figure = ranking(report.results, [slh("sign", params), slh("verify", params)])
+    report.figure(stem, figure, f"Cycles of {params}.", _basis(report))
+    for operation in OPERATIONS:
+        _table(report, f"{stem}-{operation}", slh(operation, params))
+
+
+def slh_dsa(report: Report) -> None:
+    """SLH-DSA with SHAKE256.
+
+    Signing builds whole trees, so its cycles hardly depend on the message. SLH-DSA has no use for a second
+    or third unit, and its floor is that of one.
+    """
+    _slh_sections(report, "slh", SLH)
+
+
+def slh_dsa_with_ascon(report: Report) -> None:
+    """SLH-DSA with Ascon-Xof.
+
+    No standard defines this set. Its floor lets every hash share the blocks before the last lane of its
+    address, so that F takes five permutations.
+    """
+    _slh_sections(report, "ascon", SLH_ASCON)
+
+
+def software(report: Report) -> None:
+    """The software baselines.
+
+    A speed-up means little over slow software, so here are our permutations beside the fastest published
+    ones. Ours are whole calls, which load and store the state.
+    """
+    ours = report.results.frame("software").reindex(columns=["params", "variant", "instructions", "cycles"])
+    theirs = published.table("software", "permutations").rename(columns={"instructions": "published"})
+    table = ours.merge(theirs, how="left", on=["params", "variant"]).sort_values("params", kind="stable")
+    table = table.rename(columns={"params": "permutation", "published": "published instructions"})
+    caption = "One Keccak-f[1600], and one Ascon-p of 12 rounds."
+    basis = [*report.results.basis("software"), Basis.PUBLISHED]
+    report.table("software", table.rename(columns=str.capitalize), caption, basis)
+
+
+SECTIONS = (against_the_best, chain_node, xmss, slh_dsa, slh_dsa_with_ascon, software)

@@ -1,0 +1,122 @@
+"""The figures of the study `frontier`: ours, their floors, and the published ones."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from hbslab.analysis import published
+from hbslab.analysis.costs import with_cost
+from hbslab.analysis.results import Results
+from hbslab.workloads.latency import bound
+from hbslab.workloads.operations import SlhWork, XmssWork
+from hbslab.workloads.params import SlhParams, XmssParams, parse_params
+
+XMSS = "XMSS-SHAKE_20_256"
+SLH = "SLH-DSA-SHAKE-128f"
+SLH_ASCON = f"{SLH}:hash=ascon-xof"
+OPERATIONS = {"keygen": "key generation", "sign": "signing", "verify": "verification"}
+CYCLES_PER_US = 1000  # At the 1 GHz of Pauls et al.
+_RUN_COLUMNS = ["cycles", "background_cycles", "background_bytes", "chain_steps", "message_bytes"]
+
+
+@dataclass(frozen=True)
+class Task:
+    """One figure for each variant: the sum of these workloads for one message, divided by `per`."""
+
+    title: str
+    params: str
+    workloads: tuple[str, ...]
+    schedule: str | None = None
+    per: int = 1
+
+    def filters(self) -> list[dict[str, str]]:
+        """What selects each workload's points."""
+        schedules = {"xmss-sign": {"schedule": self.schedule}} if self.schedule else {}
+        return [
+            {"params": self.params, "workload": name, **schedules.get(name, {})} for name in self.workloads
+        ]
+
+
+NODE = Task(f"{XMSS} chain node", XMSS, ("xmss-chain",), per=15)
+EARLY_AUTH = Task(f"{XMSS} sign + verify, early-auth", XMSS, ("xmss-sign", "xmss-verify"), "early-auth")
+PRECOMPUTED = Task(f"{XMSS} sign + verify, precomputed", XMSS, ("xmss-sign", "xmss-verify"), "precomputed")
+
+
+def slh(operation: str, params: str = SLH) -> Task:
+    return Task(f"{params} {OPERATIONS[operation]}", params, (f"slh-{operation}",))
+
+
+def _fewest_rounds(run: Mapping[Any, Any]) -> float:
+    params, workload = parse_params(run["params"]), run["workload"]
+    assert isinstance(params, XmssParams | SlhParams)
+    if isinstance(params, SlhParams) and workload == "slh-keygen":
+        return SlhWork(params).keygen().fewest_rounds
+    if isinstance(params, XmssParams) and workload == "xmss-chain":
+        return (params.w - 1) * XmssWork(params).step.fewest_rounds
+    message_bytes = int(run["message_bytes"])
+    if workload.endswith("sign"):
+        return bound.signing_rounds(params, run.get("schedule"), message_bytes, run["chain_steps"])
+    return bound.verifying_rounds(params, message_bytes, run["chain_steps"])
+
+
+def _runs(results: Results, where: Mapping[str, str]) -> pd.DataFrame:
+    """One row for each variant and message, with its floor. Software has none."""
+    frame = results.frame(kind="run", **where)
+    missing = [
+        name
+        for name in (*_RUN_COLUMNS, "index", "sample", "knobs.rounds", "knobs.units")
+        if name not in frame
+    ]
+    frame = frame.reindex(columns=[*frame.columns, *missing]).fillna(
+        {"index": 0, "sample": 0, "knobs.units": 1}
+    )
+    frame = frame.drop_duplicates(["variant", "index", "sample"])
+    rounds = [_fewest_rounds(run) if run["ok"] else None for run in frame.to_dict("records")]
+    # SLH-DSA leaves the further units idle, so they do not lower its floor.
+    units = frame["knobs.units"] if where["workload"].startswith("xmss") else 1
+    floor = pd.Series(rounds, frame.index, dtype=float) / frame["knobs.rounds"].astype(float) / units
+    columns = ["cycles", "floor", "background_cycles", "background_bytes"]
+    return frame.assign(floor=floor).set_index(["variant", "index", "sample"])[columns].astype(float)
+
+
+def measured(results: Results, task: Task) -> pd.DataFrame:
+    """A row per variant: the means over its messages, their range and number, and the variant's cost."""
+    first, *others = (_runs(results, where) for where in task.filters())
+    totals = sum(others, first)
+    totals[["cycles", "floor"]] /= task.per
+    by_variant = totals.groupby("variant", sort=False)
+    rows = by_variant.mean().join(by_variant["cycles"].agg(["min", "max", "count", "size"]))
+    rows.loc[rows["count"] < rows["size"], [*totals.columns, "min", "max"]] = float("nan")
+    rows = rows.drop(columns="size").rename(columns={"count": "messages"}).reset_index()
+    return with_cost(rows, results.frame(kind="synth"))
+
+
+def in_lockstep(results: Results, task: Task, variant: str) -> bool:
+    """Whether each of the task's workloads ran on the RTL, and agreed with Spike throughout."""
+    runs = [results.records(kind="lockstep", variant=variant, **where) for where in task.filters()]
+    return all(records and not any(record["error"] for record in records) for records in runs)
+
+
+def rivals(task: Task) -> dict[str, float]:
+    """Published cycles for the same work, by the design's name."""
+    if task == NODE:
+        fastest = published.table("pauls", "node").nsmallest(2, "cycles")
+        return {f"Pauls et al., {row['level']}": row["cycles"] for row in fastest.to_dict("records")}
+    if task == EARLY_AUTH:
+        return {
+            "Pauls et al., FB-EL3, projected": published.table("pauls", "projection")["total_us"][0]
+            * CYCLES_PER_US
+        }
+    if task.params == XMSS:
+        return {}
+    operation, found = task.workloads[0].removeprefix("slh-"), {}
+    if task.params in (SLH, SLH_ASCON):
+        karl = published.table("karl", "sphincs").set_index(["hash", "coupling"])[operation]
+        found["Karl et al., LSU"] = karl["shake256" if task.params == SLH else "ascon-xof", "lsu"]
+    for source, table in (("horcrux", "readme"), ("sloth", "rebuilt")):
+        figures = published.table(source, table).set_index("params")[operation]
+        if task.params in figures:
+            found[published.source(source).label] = figures[task.params]
+    return {name: float(cycles) for name, cycles in found.items()}
