@@ -3,6 +3,7 @@
 import os
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 from hbslab.cost.design import Design
 from hbslab.cost.library import load_library
@@ -10,8 +11,12 @@ from hbslab.cost.mapping import mapped
 from hbslab.cost.synthesis import cost_record
 from hbslab.cost.timing import critical_path
 from hbslab.isa import resolve_variant
+from hbslab.paths import data_root
 
-COMPARED = "keccak"
+STACK = (
+    *sorted((data_root() / "rtl" / "keccak").glob("hbs_keccak_round*.sv")),
+    Path(__file__).with_name("round_stack.sv"),
+)
 ROUNDS = (1, 2, 3, 4)
 LARGEST = "keccak-chain"
 TARGET_SECONDS = 240
@@ -29,9 +34,9 @@ def area_and_period(design: Design) -> tuple[float, float]:
 
 
 def main() -> int:
-    print(f"{COMPARED}: replicated, flat, difference")
+    print("Keccak's state and rounds: replicated, flat, difference")
     for rounds in ROUNDS:
-        design = Design.of(resolve_variant(f"{COMPARED}:rounds={rounds}"))
+        design = Design(f"{rounds} rounds", "round_stack", STACK, {"Rounds": rounds})
         area, period = area_and_period(design)
         flat_area, flat_period = area_and_period(replace(design, replicate=False))
         print(
