@@ -10,7 +10,12 @@ from statistics import median
 
 HBSLAB = Path(sys.executable).with_name("hbslab")
 REPEATS = 9
-TARGET_SECONDS = {"--help": 0.3, "run xmss-verify --variant keccak-buf": 0.7}
+TARGET_SECONDS = {
+    "--help": 0.3,
+    "run xmss-verify --variant keccak-buf": 0.7,
+    "latency --variant keccak-chain:rounds=3 --params XMSS-SHAKE_20_256 --clock 1GHz --rate 1Gbit/s "
+    "--budget 100us": 2,
+}
 
 
 def timed(arguments: str) -> tuple[float, float]:
