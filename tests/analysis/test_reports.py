@@ -1,10 +1,11 @@
 import json
 import re
+import signal
 import subprocess
 
 import nbformat
 import pytest
-from support.studies import hbslab, invented_results
+from support.studies import finish, hbslab, invented_results, start, wait_until
 
 from hbslab.analysis import published
 from hbslab.analysis.index import write_index
@@ -74,6 +75,17 @@ def test_a_cell_that_raises_is_a_gap_and_later_cells_still_run(tmp_path):
     run = redraw(tmp_path)
     assert run.report_errors == ["1 / 0: ZeroDivisionError: division by zero"]
     assert "Does not hold:</strong> It is fast." in run.report.read_text()
+
+
+def test_ctrl_c_ends_the_notebook_and_leaves_no_half_report(tmp_path):
+    cell = nbformat.v4.new_code_cell("open('started', 'w').close()\nimport time\ntime.sleep(3000)")
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "mine.ipynb")
+    write_results(tmp_path, notebook=str(tmp_path / "mine.ipynb"))
+    process = start("study", tmp_path, "--redraw")
+    wait_until(lambda: (tmp_path / "started").exists() or process.poll() is not None)
+    process.send_signal(signal.SIGINT)
+    assert finish(process, 130).stderr.splitlines()[-1].startswith("hbslab: interrupted")
+    assert not list(tmp_path.rglob("report.html"))
 
 
 @pytest.mark.parametrize(

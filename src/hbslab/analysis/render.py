@@ -3,10 +3,10 @@
 import html
 import os
 import re
-import subprocess
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -89,9 +89,10 @@ def _execute(notebook: Any, folder: Path, variables: dict[str, str]) -> None:
         )
         environment = os.environ | variables | {"IPYTHONDIR": scratch}
         try:
-            client.execute(
-                env=environment, cleanup_kc=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-            )
+            # NotebookClient.execute would take Ctrl-C for itself, and turn it into an error.
+            with client.setup_kernel(env=environment, cleanup_kc=True, stdout=DEVNULL, stderr=DEVNULL):
+                for position, cell in enumerate(notebook.cells):
+                    client.execute_cell(cell, position)
         except (RuntimeError, CellTimeoutError) as error:
             cause = str(error).partition("\n")[0]
             raise ProgramError(
