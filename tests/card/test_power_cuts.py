@@ -4,6 +4,7 @@ The many sessions run the firmware on the host. A sample of them, or all under `
 """
 
 import ctypes
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,6 +13,7 @@ import pytest
 from support.host_kernels import SANITIZERS, compile_on_host, key_at, noise, seed_of
 
 from hbslab.build.kernels import kernels_dir
+from hbslab.errors import CheckError
 from hbslab.isa import resolve_variant
 from hbslab.reference import xmss
 from hbslab.tools.process import run_tool
@@ -58,13 +60,20 @@ class HostCard(Card):
         )
 
 
+def build_host_card(folder, journal):
+    chip = Path(__file__).with_name("host_chip")
+    sources = [
+        *(path for path in FIRMWARE.glob("*.c") if path.name != "journal.c"),
+        journal,
+        chip / "power.c",
+    ]
+    flags = ["-O2", "-shared", "-fPIC", f"-I{chip}", f"-I{FIRMWARE}"]
+    return HostCard(compile_on_host(folder / "card.so", sources, firmware_defines(PARAMS), flags))
+
+
 @pytest.fixture(scope="module")
 def host_card(tmp_path_factory):
-    chip = Path(__file__).with_name("host_chip")
-    sources = [*FIRMWARE.glob("*.c"), chip / "power.c"]
-    flags = ["-O2", "-shared", "-fPIC", f"-I{chip}"]
-    library = tmp_path_factory.mktemp("chip") / "card.so"
-    return HostCard(compile_on_host(library, sources, firmware_defines(PARAMS), flags))
+    return build_host_card(tmp_path_factory.mktemp("chip"), FIRMWARE / "journal.c")
 
 
 @pytest.fixture(scope="module")
@@ -169,3 +178,21 @@ def test_random_apdus_and_damaged_memory_under_sanitizers(tmp_path):
         tmp_path / "fuzz", sources, firmware_defines(params), [*SANITIZERS, f"-I{FIRMWARE}"]
     )
     assert run_tool([binary, "60"]).stdout == "clean\n"
+
+
+def test_a_wrong_signature_is_noticed(host_card):
+    image = card_at(host_card, FIRST)
+    memory = bytearray(image.memory)
+    memory[KEY_OFFSET + 16] ^= 1  # In SK_SEED, which follows the two indexes.
+    with pytest.raises(CheckError, match="rejects"):
+        host_card.run(replace(image, memory=bytes(memory)), SEQUENCE, SEED)
+
+
+def test_the_cuts_break_a_card_that_does_not_recover(tmp_path):
+    journal = (FIRMWARE / "journal.c").read_text()
+    restoring = "card_program(page, &saved->old_content);"
+    assert restoring in journal
+    (tmp_path / "journal.c").write_text(journal.replace(restoring, "continue;"))
+    card = build_host_card(tmp_path, tmp_path / "journal.c")
+    with pytest.raises((AssertionError, CheckError, ValueError)):
+        cut_sequence(card, (PowerCut(write, "before") for write in range(1, 200)))

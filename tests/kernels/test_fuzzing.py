@@ -1,0 +1,28 @@
+"""The kernels under the address and undefined-behaviour sanitizers, on damaged inputs."""
+
+from pathlib import Path
+
+import pytest
+from support.host_kernels import SANITIZERS, compile_on_host, defines_of
+
+from hbslab.tools.process import run_tool
+
+SLOW = pytest.mark.exhaustive
+
+
+@pytest.mark.parametrize(
+    ("program", "name", "rounds"),
+    [
+        ("fuzz_xmss", "xmss:hash=sha256,n=24,w=4,h=4,k=0,balanced=1", 50),
+        ("fuzz_xmss", "xmss:hash=sha256,n=16,w=4,h=6,d=2,k=1", 70),
+        ("fuzz_slh", "SLH-DSA-SHAKE-128f", 40),
+        pytest.param("fuzz_xmss", "xmss:n=16,w=4,h=6,d=2,k=1", 70, marks=SLOW),
+        pytest.param("fuzz_xmss", "xmss:hash=sha512,n=64,h=6,k=2", 200, marks=SLOW),
+        pytest.param("fuzz_xmss", "xmss:hash=ascon-xof,n=32,w=4,h=4,d=4", 100, marks=SLOW),
+        pytest.param("fuzz_slh", "SPHINCS+-SHAKE-192s-simple", 1000, marks=SLOW),
+    ],
+)
+def test_damaged_inputs_are_rejected_cleanly(program, name, rounds, tmp_path):
+    source = Path(__file__).with_name(f"{program}.c")
+    binary = compile_on_host(tmp_path / program, [source], defines_of(name), SANITIZERS)
+    assert run_tool([binary, str(rounds)]).stdout == "clean\n"

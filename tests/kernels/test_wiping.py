@@ -1,0 +1,81 @@
+"""After an operation, no word of a secret is left on the stack or in a back end's variables."""
+
+import re
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+
+import pytest
+from support.host_kernels import noise
+
+from hbslab.build.kernels import build_with_kernels
+from hbslab.isa import load_catalog
+from hbslab.reference import slh, xmss
+from hbslab.reference.parameters import HASHES
+from hbslab.reference.trees import split
+from hbslab.sim.elf import read_elf
+from hbslab.sim.run import Job, simulate
+from hbslab.workloads.params import parse_params
+from hbslab.workloads.plans.plan import kernel_defines
+
+USUAL = ("base-ref", "base", "keccak", "keccak-buf", "keccak-chain", "ascon")
+VARIANTS = [
+    pytest.param(variant, id=name, marks=[pytest.mark.exhaustive] * (name not in USUAL))
+    for name, variant in load_catalog().variants.items()
+]
+
+
+def forms(secret):
+    """Its words as they are, byte-swapped, and bit-interleaved from lanes of either byte order."""
+    words = {int.from_bytes(word, order) for word in split(secret, 4) for order in ("little", "big")}
+    for lane in split(secret, 8):
+        for order in ("little", "big"):
+            bits = f"{int.from_bytes(lane, order):064b}"
+            words |= {int(bits[0::2], 2), int(bits[1::2], 2)}
+    return words
+
+
+def leaked(variant, params):
+    seed = noise("secrets", 3 * params.n)
+    sk_seed, sk_prf, pub_seed = split(seed, params.n)
+    defines = kernel_defines(params, HASHES[params.hash])
+    elf = build_with_kernels(variant, [Path(__file__).with_name("secrets.c")], defines).elf
+    program = read_elf(elf)
+    outputs = {name: program.symbol_sizes[name] for name in ("stacks", "signature")}
+    outputs["__bss_start"] = program.symbols["__bss_end"] - program.symbols["__bss_start"]
+    memory = simulate(Job(elf, variant, {"seed": seed}, outputs)).outputs
+
+    is_xmss = hasattr(params, "oid")
+    tree = xmss.Tree(params, pub_seed) if is_xmss else slh.Tree(params, pub_seed, params.d - 1, 0)
+    leaves = range(2**params.tree_height)
+    columns = [tree.secrets(sk_seed, leaves)]
+    for position in range(params.w - 2):
+        columns.append(tree.step(tree.chain_addresses(leaves), columns[-1], position))
+    secrets = [sk_seed, sk_prf]
+    for chain in zip(*columns, strict=True):
+        secrets += takewhile(lambda node: node not in memory["signature"], chain)
+    left = {int.from_bytes(word, "little") for word in split(memory["stacks"] + memory["__bss_start"], 4)}
+    return [secret.hex() for secret in secrets if forms(secret) & left]
+
+
+def function_of(variant):
+    return "shake256" if "shake256" in variant.hashes else "ascon-xof"
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_xmss_leaves_no_secret(variant):
+    assert leaked(variant, parse_params(f"xmss:h=1,w=4,hash={function_of(variant)}")) == []
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_slh_dsa_leaves_no_secret(variant):
+    standard = parse_params(f"SLH-DSA-SHAKE-128f:hash={function_of(variant)}")
+    assert leaked(variant, replace(standard, h=2, d=2, a=2, k=4)) == []
+
+
+def test_secrets_are_found_if_the_stack_is_not_wiped(tmp_path):
+    variant = load_catalog().resolve("base-ref")
+    header = (variant.backend.folder / "hbs_backend.h").read_text()
+    (tmp_path / "hbs_backend.h").write_text(re.sub(r"(HBS_BACKEND_STACK_BYTES) \d+", r"\1 0", header))
+    careless = replace(variant, backend=replace(variant.backend, folder=tmp_path))
+    assert leaked(careless, parse_params("xmss:h=1,w=4"))
