@@ -11,6 +11,7 @@
 HBS_IO card_memory card_nvm;
 HBS_IO uint32_t card_wear[sizeof(card_memory) / CARD_PAGE_BYTES];
 HBS_IO hbs_xmss_seed card_entropy;
+HBS_IO hbs_xmss_key card_key_size; /* never used: the size of its symbol is that of a key */
 
 /* hbs_bulk holds the commands, each a length and its bytes, and from `next_out` on receives the responses,
  * each a response_head and its bytes. Every record starts at a multiple of 8. */

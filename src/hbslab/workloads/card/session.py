@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from hbslab.build.kernels import build_with_kernels, kernels_dir
 from hbslab.build.keys import prepared_key
@@ -10,6 +11,7 @@ from hbslab.errors import CheckError, InputError
 from hbslab.isa import Variant
 from hbslab.reference import xmss
 from hbslab.reference.parameters import HASHES
+from hbslab.reference.trees import positions
 from hbslab.sim.elf import read_elf
 from hbslab.sim.job import Place
 from hbslab.sim.run import Execution, Job, Simulator, simulate
@@ -105,7 +107,9 @@ class Card:
         self.variant, self.params, self.simulator = variant, params, simulator
         sources = sorted((kernels_dir() / "card").glob("*.c"))
         self.program = build_with_kernels(variant, sources, firmware_defines(params))
-        self.memory_bytes = read_elf(self.program.elf).symbol_sizes["card_nvm"]
+        program = read_elf(self.program.elf)
+        self.memory_bytes = program.symbol_sizes["card_nvm"]
+        self.key_bytes = program.symbol_sizes["card_key_size"]
 
     def blank(self, write_cycles: int = DEFAULT_WRITE_CYCLES) -> Image:
         return Image.blank(self.params, self.memory_bytes, write_cycles)
@@ -176,12 +180,25 @@ def _exchanges(commands: Sequence[bytes], traffic: bytes) -> Iterator[Exchange]:
         offset += _padded(size)
 
 
+@lru_cache(maxsize=256)
+def _root(
+    params: XmssParams, pub_seed: bytes, place: tuple[int, int, int], signed: bytes, part: bytes
+) -> bytes:
+    """Remembered, because the upper layers of successive signatures are the same."""
+    layer, tree, leaf = place
+    return xmss.Tree(params, pub_seed, layer, tree).root_from(leaf, signed, part)
+
+
 def _check(session: Session) -> None:
     params, public_key, last_index = session.image.params, session.image.public_key or b"", -1
+    root, pub_seed = public_key[: params.n], public_key[params.n :]
     for message, signature in session.signatures():
-        index = xmss.parse_signature(params, signature)[0]
-        if index <= last_index:
+        index, r, parts = xmss.parse_signature(params, signature)
+        if not last_index < index < 2**params.h:
             raise CheckError(f"the card signed with index {index} after index {last_index}")
-        if not xmss.verify(params, public_key, message, signature):
+        node = xmss.message_digest(params, r, root, index, message)
+        for place, part in zip(positions(params, index), parts, strict=True):
+            node = _root(params, pub_seed, place, node, part)
+        if node != root:
             raise CheckError(f"the reference rejects the card's signature with index {index}")
         last_index = index

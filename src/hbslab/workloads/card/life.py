@@ -1,0 +1,104 @@
+"""What each of a run of signatures costs the card, by the two-step commands."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from hbslab import cache
+from hbslab.errors import CheckError, InputError
+from hbslab.paths import package_root
+from hbslab.sim.run import simulator_key
+from hbslab.workloads import derived
+from hbslab.workloads.card import apdu
+from hbslab.workloads.card.apdu import Instruction
+from hbslab.workloads.card.image import Image
+from hbslab.workloads.card.session import MAX_TRAFFIC_BYTES, Card, Session
+from hbslab.workloads.measurement import provenance_of
+from hbslab.workloads.params import XmssParams
+
+MAX_SIGNATURES = 1 << 20
+
+
+def indexes_of(params: XmssParams, first: int | None, count: int | None) -> range:
+    """Without a count, all that the key has left."""
+    start, end = first or 0, 2**params.h
+    stop = end if count is None else start + count
+    if not start < stop <= end:
+        raise InputError(f"{params.name} has the indexes 0 to {end - 1}; lower the index or the signatures")
+    if stop - start > MAX_SIGNATURES:
+        raise InputError(f"a run has at most {MAX_SIGNATURES:,} signatures; set `signatures`")
+    return range(start, stop)
+
+
+def _two_steps(index: int) -> list[bytes]:
+    message = derived.derive("message", index, apdu.MESSAGE_BYTES)
+    return [apdu.command(Instruction.SIGN_ONLY_EXT, message), apdu.command(Instruction.AUTH_ONLY)]
+
+
+class _Run:
+    def __init__(self, card: Card) -> None:
+        self.card = card
+        self.seed = derived.derive("seed", 0, 3 * card.params.n)
+        self.record: dict[str, Any] = {"ram_bytes": 0, "keygen_cycles": None, "keygen_writes": None}
+
+    def session(self, image: Image, commands: list[bytes]) -> Session:
+        session = self.card.run(image, commands, self.seed)
+        if refused := [each for each in session.exchanges if each.status != apdu.OK]:
+            raise CheckError(f"the card answered {refused[0].status:04x} to {refused[0].command.hex()}")
+        self.record["ram_bytes"] = max(self.record["ram_bytes"], session.ram_bytes)
+        self.record["code_bytes"] = session.execution.code_bytes
+        return session
+
+    def generate_key(self) -> Image:
+        session = self.session(self.card.blank(), [apdu.command(Instruction.INIT_PK)])
+        (exchange,) = session.exchanges
+        self.record |= {"keygen_cycles": exchange.compute_cycles, "keygen_writes": exchange.writes}
+        return session.image
+
+    def sign(self, image: Image, indexes: range) -> None:
+        wear_before, exchanges = image.wear, []
+        per_session = MAX_TRAFFIC_BYTES // sum(self.card.traffic_bytes(_two_steps(0)))
+        for start in range(0, len(indexes), per_session):
+            commands = [each for index in indexes[start : start + per_session] for each in _two_steps(index)]
+            session = self.session(image, commands)
+            exchanges += [(each.compute_cycles, each.writes) for each in session.exchanges]
+            image = session.image
+        for step, costs in (("sign", exchanges[0::2]), ("prepare", exchanges[1::2])):
+            self.record[f"{step}_cycles"] = [cycles for cycles, _ in costs]
+            self.record[f"{step}_writes"] = [writes for _, writes in costs]
+        self.record |= {
+            "cycles": sum(cycles for cycles, _ in exchanges) / len(indexes),
+            "worst_wear": max(after - before for after, before in zip(image.wear, wear_before, strict=True)),
+            "write_cycles": image.write_cycles,
+        }
+
+
+def _measure(card: Card, first: int | None, indexes: range) -> dict[str, Any]:
+    run, params = _Run(card), card.params
+    if first is None:
+        image = run.generate_key()
+    else:
+        image = card.personalised(card.blank(), run.seed, range(first, 2**params.h))
+    run.sign(image, indexes)
+    return run.record | {
+        "first_index": indexes.start,
+        "signature_bytes": params.signature_bytes,
+        "key_bytes": card.key_bytes,
+        "memory_bytes": card.memory_bytes,
+        "provenance": provenance_of(card.program, card.simulator),
+    }
+
+
+def measure_life(card: Card, first: int | None, count: int | None, *, fresh: bool = False) -> dict[str, Any]:
+    """Without a `first` index the card generates its key. Cycles leave out the time that page writes take."""
+    indexes = indexes_of(card.params, first, count)
+    sources = [Path(__file__).parent, package_root() / "reference", Path(derived.__file__)]
+    key = cache.key(card.program.key, simulator_key(card.variant, card.simulator), sources, first, count)
+
+    def produce(draft: Path) -> None:
+        (draft / "life.json").write_text(json.dumps(_measure(card, first, indexes)))
+
+    record: dict[str, Any] = json.loads(
+        (cache.entry("card", key, produce, refresh=fresh) / "life.json").read_text()
+    )
+    return record
