@@ -1,0 +1,18 @@
+/* Saves the unit's context while a secret key is open, and again once it is closed. */
+#include <hbs/seam.h>
+#include <hbs/wots.h>
+#include <hbs_runtime.h>
+
+HBS_IO hbs_node pub_seed, sk_seed, chain_secret;
+HBS_IO hbs_chain_context while_open, once_closed;
+
+int main(void) {
+  hbs_ctx ctx;
+  hbs_adrs adrs = {0};
+  hbs_ctx_open(&ctx, &pub_seed, &sk_seed);
+  hbs_chain_from_secret(&ctx, &adrs, &chain_secret, 0);
+  hbs_chain_save(&while_open);
+  hbs_ctx_close(&ctx);
+  hbs_chain_save(&once_closed);
+  return 0;
+}
