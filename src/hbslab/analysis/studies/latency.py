@@ -35,7 +35,7 @@ BUDGET = 100e-6
 PANELS = ("base", "keccak-buf:rounds=3", "keccak-chain:rounds=3")
 RATES = np.geomspace(1e6, 1e11, 400)
 CLOCKS = np.geomspace(1e7, 1e10, 300)
-TABLE_RATES = {"200 Mbit/s": 2e8, "1 Gbit/s": 1e9, "10 Gbit/s": 1e10}
+TABLE_RATES = {"500 Mbit/s": 5e8, "1 Gbit/s": 1e9, "10 Gbit/s": 1e10}
 CASES = ("mean", "worst")
 
 

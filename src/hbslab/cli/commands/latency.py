@@ -139,7 +139,7 @@ def _print_basis(records: Sequence[Record], models: Sequence[CycleModel], *, syn
         print(
             f"XMSS on {model.variant}: a model fitted to {model.runs} runs on Spike, "
             f"within {model.unseen_error:.2%} of {len(model.checks)} others. "
-            f"Best and worst allow {model.allowance:.1%} for its error."
+            f"Best and worst allow {model.allowance:.1%} and {model.slack_cycles:,.0f} cycles for its error."
             + ("" if model.verified else " The extension has no RTL, so its cycles are unverified.")
         )
     if any(record["basis"] == SIMULATED for record in records):

@@ -57,10 +57,9 @@ class Distribution:
     def __mul__(self, factor: float) -> "Distribution":
         return Distribution(self.values * factor, self.weights, self.best * factor, self.worst * factor)
 
-    def widened(self, allowance: float) -> "Distribution":
-        return Distribution(
-            self.values, self.weights, self.best * (1 - allowance), self.worst * (1 + allowance)
-        )
+    def widened(self, share: float, amount: float) -> "Distribution":
+        best, worst = self.best * (1 - share) - amount, self.worst * (1 + share) + amount
+        return Distribution(self.values, self.weights, max(0, best), worst)
 
     @property
     def mean(self) -> float:

@@ -72,15 +72,19 @@ def modelled_latency(setting: Setting, signer: CycleModel, verifier: CycleModel)
         overlapped = _streamed(setting, params, signer, verifier, on_path)
         total = replace(overlapped, worst=min(overlapped.worst, total.worst))
 
+    signer_slack, verifier_slack = (
+        signer.slack_cycles * signer_period,
+        verifier.slack_cycles * verifier_period,
+    )
     allowance = max(signer.allowance, verifier.allowance)
-    computing = (total + -setting.transit_seconds).widened(allowance)
+    computing = (total + -setting.transit_seconds).widened(allowance, signer_slack + verifier_slack)
     return Latency(
         setting,
-        sign=(over_digests(params, signing) + sign_rest).widened(signer.allowance),
-        verify=(one_layer + verify_rest).widened(verifier.allowance),
+        sign=(over_digests(params, signing) + sign_rest).widened(signer.allowance, signer_slack),
+        verify=(one_layer + verify_rest).widened(verifier.allowance, verifier_slack),
         total=computing + setting.transit_seconds,
         lower_bound=setting.mean_lower_bound(),
-        background=background.widened(signer.allowance),
+        background=background.widened(signer.allowance, 0),
         background_bytes=table_bytes,
         basis=FITTED,
     )

@@ -112,6 +112,11 @@ def regress(observations: Sequence[tuple[Counts, float]]) -> tuple[dict[str, flo
     return dict(zip(names, costs.tolist(), strict=True)), float(np.abs(design @ costs - 1).max())
 
 
+def _errors(costs: dict[str, float], observations: Sequence[tuple[Counts, float]]) -> Iterator[float]:
+    for operations, cycles in observations:
+        yield sum(costs[name] * count for name, count in operations.items()) - cycles
+
+
 def _fit(plan: _Fit, use_cache: bool) -> CycleModel:
     training, unseen = list(plan.training()), list(plan.unseen())
     label, total = plan.variant.label, len(training) + len(unseen)
@@ -137,6 +142,7 @@ def _fit(plan: _Fit, use_cache: bool) -> CycleModel:
         costs=costs,
         runs=len(training),
         residual=max(fit[1] for phase, fit in fits.items() if phase != PREPARE),
+        message_residual=max(map(abs, _errors(costs[SIGN_PRECOMPUTED], seen[SIGN_PRECOMPUTED]))),
         checks=(),
         verified=plan.variant.has_rtl,
     )

@@ -41,6 +41,7 @@ class CycleModel:
     costs: Mapping[str, Mapping[str, float]]  # By phase, then by operation.
     runs: int
     residual: float  # The largest relative error on the runs that it was fitted to.
+    message_residual: float  # The largest error in cycles where little but the message's hash is done.
     checks: Sequence[Check]
     verified: bool
 
@@ -59,6 +60,11 @@ class CycleModel:
     def allowance(self) -> float:
         """By how much best and worst cases are widened, so that the model's own error cannot cross them."""
         return max(_SMALLEST_ALLOWANCE, 2 * self.residual, 2 * self.unseen_error)
+
+    @property
+    def slack_cycles(self) -> float:
+        """They are widened by this too: the error in hashing a message does not shrink with the run."""
+        return 2 * self.message_residual
 
     def cost(self, phase: str, operations: Counts) -> Any:
         return sum(self.costs[phase].get(name, 0.0) * count for name, count in operations.items())
