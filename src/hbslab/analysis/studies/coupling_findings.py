@@ -22,6 +22,7 @@ from hbslab.analysis.studies.coupling_runs import (
 )
 
 SAME_SLOPE = 0.05
+SAME_GAP = 0.05
 SMALL_GAIN = 0.05
 SAME_BALLPARK = 0.10
 
@@ -152,8 +153,8 @@ def sphincs_findings(cycles: Callable[[str, str], float]) -> Iterator[Finding]:
         f"tight over lsu: {listed(gaps, '.2f')}",
     )
     yield judged(
-        "The gap between the two couplings is smaller for Ascon-Xof than for SHAKE256.",
-        abs(math.log(gaps["ascon-xof"])) < abs(math.log(gaps["shake256"])),
+        f"The gap between the couplings is smaller for Ascon-Xof than for SHAKE256, by over {SAME_GAP:.0%}.",
+        abs(math.log(gaps["ascon-xof"])) + math.log1p(SAME_GAP) < abs(math.log(gaps["shake256"])),
         numbers,
         f"tight over lsu: {listed({name: gaps[name] for name in ('ascon-xof', 'shake256')}, '.2f')}",
     )

@@ -49,7 +49,7 @@ def variant_of(hash_name: str, coupling: str) -> str:
 
 def _hash_of(params: str) -> str:
     parsed = parse_params(params)
-    return str(getattr(parsed, "hash", parsed).name)
+    return str(getattr(parsed, "hash", parsed.name))
 
 
 class Runs:
