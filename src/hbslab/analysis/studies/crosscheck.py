@@ -47,7 +47,7 @@ def agreement(report: Report) -> None:
         [("spike_instructions", "Counting instructions"), ("spike_cycles", "Timing model")]
     ):
         error = 100 * (compared[column] / compared["cycles"] - 1)
-        axes.scatter(error, rows, label=label, zorder=3, **style.marker(style.series(position)))
+        axes.plot(error, rows, label=label, **style.marker(style.series(position)))
     axes.set_yticks(range(len(variants)), variants)
     axes.set_ylim(len(variants) - 0.4, -0.6)
     axes.set_xlim(-103, 3)
