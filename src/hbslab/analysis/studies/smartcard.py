@@ -110,6 +110,7 @@ def time_to_sign(report: Report) -> None:
     which is not a standard. The thesis's set has SHA-256, w = 4, h = 24, d = 4 and k = 6. Each run covers the
     signatures of one lowest tree, around the key's worst change of trees, so its mean is slightly above that
     of a whole key.
+    The worst times are the worst of that run's messages, not of all possible ones.
 
     Computation and the number of page writes are measured. Two things are assumed: the time of a page write,
     given in the caption, and a reader that takes 192 cycles for each byte.

@@ -28,14 +28,14 @@ def _panels(series: Sequence[tuple[str, "pd.Series[float]"]], what: str, *, colu
     figure, axes = style.subplots(
         rows, columns, height=0.6 + 1.15 * rows, sharex=True, sharey=True, squeeze=False
     )
-    for position, (ax, (title, cycles)) in enumerate(zip(axes.flat, series, strict=False)):
+    for ax, (title, cycles) in zip(axes.flat, series, strict=False):
         ax.set_title(title, loc="left")
         ax.grid(axis="y")
         if cycles.isna().all():
             figures.mark_missing(ax)
             continue
         dense = len(cycles) > MANY_SIGNATURES
-        look = style.series(position % 3)
+        look = style.series(2)
         ax.plot(
             cycles,
             color=look.colour,
@@ -72,8 +72,8 @@ def _cost_table(report: Report, name: str, group: str, knobs: Sequence[str], sub
     if any(run.ok for run in runs):
         frame = frame.dropna(axis="columns", how="all")
     caption = (
-        f"{subject}, on {runs[0].variant}: millions of cycles to sign and prepare, page writes per signature, "
-        "and the size of a signature and of the key with its traversal state."
+        f"{subject}, on {runs[0].variant}: millions of cycles to sign and prepare, "
+        "page writes per signature, and the size of a signature and of the key with its traversal state."
     )
     formats = {column: form for column, form in (_COSTS | _COUNTS).items() if column in frame}
     report.table(name, frame, caption, report.results.basis(group), formats)
@@ -98,7 +98,7 @@ def retained_levels(report: Report) -> None:
         "Keeping every level (k = h/d) gives the fastest signatures.",
         verdict(min(ours, key=lambda k: ours[k]) == 4, runs),
         f"k = 0 takes {ours[0] / ours[4]:.2f} times the mean of k = 4 here, and {theirs[0] / theirs[4]:.2f} "
-        "times in the thesis. Ours spends no leaf on a node that the rest of its tree does not need.",
+        "times in the thesis.",
     )
 
 
@@ -145,8 +145,9 @@ def winternitz(report: Report) -> None:
 def single_tree(report: Report) -> None:
     """One tree, from its first signature to its last.
 
-    A larger k trades memory for time. The work falls off at both ends of the key's life: key generation has
-    left the first nodes ready, and the last paths need no new ones.
+    A larger k trades memory for time. From k = 0 to k = 2 only the worst case improves, because key
+    generation leaves all right nodes of the top two levels ready in any case. The work falls off at both ends
+    of the key's life: key generation has left the first nodes ready, and the last paths need no new ones.
     """
     runs = card_runs(report.results, "single")
     figure = _panels([(f"k = {run.params.k}", run.cycles) for run in runs], "to sign and prepare", columns=2)

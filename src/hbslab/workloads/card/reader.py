@@ -6,13 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from hbslab import progress
 from hbslab.errors import InputError
 from hbslab.isa import Variant, load_catalog
 from hbslab.sim.run import Simulator
+from hbslab.workloads.card.apdu import Instruction, instruction_of
 from hbslab.workloads.card.image import DEFAULT_WRITE_CYCLES, Image, ImageFile, locked
 from hbslab.workloads.card.session import Card, PowerCut, Session
 from hbslab.workloads.catalog import require_support
 from hbslab.workloads.params import XmssParams, parse_params
+
+_MANY_LEAVES = 1024
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,16 @@ def _stored_image(file: ImageFile, params: XmssParams, options: Options) -> Imag
     return image
 
 
+def _warn_of_slow_key(image: Image, commands: Sequence[bytes]) -> None:
+    leaves = image.params.d << image.params.tree_height
+    generates = image.public_key is None and Instruction.INIT_PK in map(instruction_of, commands)
+    if generates and leaves >= _MANY_LEAVES:
+        progress.notice(
+            f"INIT_PK computes {leaves:,} leaves on the simulated core, which is slow without hash hardware. "
+            "With --share 1/1 --seed HEX the host makes the key."
+        )
+
+
 def play(
     commands: Sequence[bytes], path: Path, variant: Variant, params_name: str, options: Options
 ) -> Session:
@@ -97,6 +111,7 @@ def play(
             )
         if options.write_cycles is not None:
             image = replace(image, write_cycles=options.write_cycles)
+        _warn_of_slow_key(image, commands)
         session = card.run(image, commands, seed, options.cut)
         file.save(session.image)
     return session
