@@ -329,7 +329,7 @@ def cost(report: Report) -> None:
     report.table(
         "cost",
         table.reset_index(names="Variant"),
-        "LUTs and flip-flops that each coupling adds. Yosys keeps our deeper FIFOs in LUTs.",
+        "LUTs and flip-flops that each coupling adds. Our FIFOs are made of flip-flops.",
         [Basis.SYNTHESIS, Basis.PUBLISHED],
         formats=dict.fromkeys(table.columns, "+,.0f"),
     )

@@ -30,6 +30,7 @@ RING: dict[str, Any] = {
     "color": style.INK,
     "linestyle": "",
     "zorder": 5,
+    "clip_on": False,
 }
 SHARES = {
     "Rounds, or waiting for the device": style.CLASS_LOOKS["permutation"],
@@ -60,15 +61,16 @@ def scenarios(runs: Runs, family: str) -> Figure:
                 spread = {"markevery": (0.06 * position, 0.25), "label": variant}
                 _plot_curve(ax, curve[curve.index <= limit], **style.line(variant, position), **spread)
             for each in crossovers(curves):
-                if (each.ahead_from <= SHORT_BYTES) == short:
+                if hash_name == reduced or (each.ahead_from <= SHORT_BYTES) == short:
                     ax.plot(each.ahead_from, curves[each.overtaker][each.ahead_from], **RING)
-            ax.set(title=f"{HASH_TITLES[hash_name]}, {scenario.name}", xlabel=f"Bytes of {scenario.side}")
-            ax.xaxis.set_major_locator(MultipleLocator(128 if short else 1024))
+            ax.set_title(HASH_TITLES[hash_name] + (", short" if short else ""))
+            ax.set_xlabel(f"Bytes of {scenario.side}")
+            ax.xaxis.set_major_locator(MultipleLocator(128 if short else 2048))
             ax.set_xlim(left=0)
             ax.grid()
         for ax in row:
             ax.set_ylim(bottom=0)
-        row[0].set_ylabel("Cycles")
+        row[0].set_ylabel(f"Cycles, {scenario.name} scenario")
     handles = [*grid[0, 0].get_legend_handles_labels()[0], Line2D([], [], label="crossover", **RING)]
     figure.legend(handles=handles, loc="outside upper center", ncols=5, columnspacing=1.2)
     return figure
