@@ -4,6 +4,7 @@ It follows kernels/src/xmss/layers.c. Whichever treehash instance a BDS update s
 so the instances together behave as a queue of leaves that is served at a fixed rate.
 """
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -17,6 +18,7 @@ Floats = NDArray[np.float64]
 
 _ALL_INDEXES_UP_TO_HEIGHT = 20
 _SAMPLED_INDEXES = 1 << 16
+_BATCH = 1 << 13  # Small enough for the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def _treehash_leaves(height: int, k: int) -> tuple[Integers, float]:
 
 
 def _trailing_ones(values: Integers) -> Floats:
-    return np.asarray(np.log2((values + 1) & -(values + 1)), float)
+    return np.asarray(np.frexp((values + 1) & -(values + 1))[1] - 1, float)
 
 
 def preparation(params: XmssParams, indexes: Integers) -> Preparation:
@@ -91,12 +93,16 @@ def _indexes_of_life(params: XmssParams) -> tuple[Integers, Integers]:
 @lru_cache(maxsize=64)
 def _life(params: XmssParams) -> tuple[Preparation, Floats]:
     typical, rare = _indexes_of_life(params)
-    columns = list(vars(preparation(params, np.concatenate([typical, rare]))).values())
-    # One number for each index that tells its work apart, which is quicker to sort than rows.
-    fingerprints = sum(np.pi**power * column for power, column in enumerate(columns))
-    _, first, kind = np.unique(fingerprints, return_index=True, return_inverse=True)
-    frequency = np.bincount(kind[: len(typical)], minlength=len(first))
-    return Preparation(*(column[first] for column in columns)), frequency.astype(float)
+    frequency: Counter[tuple[float, ...]] = Counter()
+    for indexes, weight in ((typical, 1), (rare, 0)):
+        for start in range(0, len(indexes), _BATCH):
+            columns = np.array(list(vars(preparation(params, indexes[start : start + _BATCH])).values()))
+            # One number for each index that tells its work apart, which is quicker to sort than rows.
+            fingerprints = sum(np.pi**power * column for power, column in enumerate(columns))
+            _, first, repeats = np.unique(fingerprints, return_index=True, return_counts=True)
+            for work, count in zip(columns.T[first].tolist(), repeats.tolist(), strict=True):
+                frequency[tuple(work)] += weight * count
+    return Preparation(*np.array(list(frequency)).T), np.array(list(frequency.values()), float)
 
 
 def life(params: XmssParams) -> tuple[Preparation, Floats]:
