@@ -10,7 +10,7 @@ _KILO_COLUMNS = {
     "area_ge": "Area (kGE)",
     "added_ge": "Added (kGE)",
     "state_ge": "State",
-    "round_ge": "Rounds",
+    "round_ge": "Round logic",
     "control_ge": "Control",
 }
 _PLAIN_COLUMNS = {"period_ns": "Period (ns)", "luts": "LUTs", "flip_flops": "Flip-flops"}

@@ -124,9 +124,7 @@ def area(report: Report) -> None:
     caption = f"Core plus extension{costs.on_library(synth)}.{costs.sram_note(synth)}"
     report.figure("area", figure, caption, Basis.SYNTHESIS)
     table = costs.cost_table(synth)
-    report.table(
-        "cost", table, f"{caption} State, rounds and control are in kGE.", Basis.SYNTHESIS, costs.FORMATS
-    )
+    report.table("cost", table, f"{caption} The three shares are in kGE.", Basis.SYNTHESIS, costs.FORMATS)
 
     plain = table[~table["Variant"].str.contains("rounds=")].set_index("Variant")
     change = plain.reindex(columns=["Period change"])["Period change"]
