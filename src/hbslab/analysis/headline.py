@@ -46,12 +46,12 @@ COLUMNS = {
 _ASCON_COLUMNS = {f"SLH-DSA {name}": data.slh(name, data.SLH_ASCON) for name in ("sign", "verify")}
 _RIVALS = {"Pauls et al., 3 rounds per cycle": "Pauls", "SLotH, 1 round per cycle, 32-bit bus": "SLotH"}
 _NOTES = """\
-Cycles for {xmss} (timed on a key with stand-in subtrees) and {slh}; on `ascon-chain`, with Ascon-Xof as
-the hash. Figures that depend on the message are means over {messages} messages. In brackets are the
-cycles and the memory that the schedule spends in the background. The coprocessor's memory port has 64
-bits unless `mem` says otherwise. Area and period are synthesis estimates for core plus extension on
-{library}. Pauls' sum is their projection, and their tree height is inferred. `hbslab study frontier`
-makes these figures, for every variant."""
+Cycles for {xmss}, timed on a key with stand-in subtrees, and for {slh}.
+On `ascon-chain` the hash is Ascon-Xof. Figures are means over {messages} messages, except SLH-DSA signing on
+`base` and `keccak-buf`, which hardly depends on the message and has one. In brackets are the cycles and the
+memory that the schedule spends in the background. The coprocessor's memory port has 64 bits unless `mem` says
+otherwise. Area and period are synthesis estimates for core plus extension on {library}. Pauls' sum is
+their projection, and their tree height is inferred. `hbslab study frontier` measures every variant."""
 
 
 def _tasks(variant: str) -> dict[str, data.Task]:
