@@ -93,7 +93,6 @@ def check_request(instructions: int, seed: int) -> None:
 def run_random(variant: Variant, instructions: int, seed: int = 1, *, options: str = "") -> RandomRun:
     """Programs take the seeds from `seed` on. `options` name the variant on a command line."""
     check_request(instructions, seed)
-    rtl.announce_cycles(instructions * _USUAL_CYCLES)
     if variant.device and not variant.device.exercises:
         progress.notice(
             f"{variant.name} lists no 'exercises' for its device, so random programs never use it."
@@ -124,4 +123,7 @@ def run_random(variant: Variant, instructions: int, seed: int = 1, *, options: s
             compared += agreement.instructions
             cycles += agreement.rtl.program_cycles
             advance(compared)
+            if programs == 1:
+                # Variants differ tenfold in cycles per instruction, so it takes one program to tell.
+                rtl.announce_cycles((instructions - compared) * cycles // compared)
     return RandomRun(programs, compared, cycles, interrupts, coverage.tallies())
