@@ -138,7 +138,11 @@ def write(results: Results, root: Path) -> None:
 
 
 def _is_needed(point: Point) -> bool:
-    return point["variant"] in VARIANTS and point["params"] in (None, data.XMSS, data.SLH, data.SLH_ASCON)
+    variant = point["variant"]
+    return variant in VARIANTS and point["params"] in (
+        None,
+        *(task.params for task in _tasks(variant).values()),
+    )
 
 
 def measure(jobs: int | None) -> Path:
