@@ -1,6 +1,6 @@
 """How studies scale: over cores, from the cache, and with the number of points.
 
-Usage: study_scaling.py [POINTS]. It needs two idle cores, and about a quarter of an hour.
+Usage: study_scaling.py [POINTS]. It needs two idle cores, and about five minutes.
 """
 
 import os
