@@ -1,6 +1,7 @@
 """The cost of core plus extension, and the extension's share: the difference from the plain core."""
 
 from dataclasses import asdict, dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -100,7 +101,7 @@ def fpga_cost(variant: Variant, *, refresh: bool = False) -> FpgaCost:
 
 def tool_versions(flows: tuple[str, ...], liberty: Path | None) -> dict[str, str]:
     """What the figures depend on, outside hbslab."""
-    versions = {"yosys": yosys_version()}
+    versions = {"yosys": yosys_version(), "core": version("pythondata-cpu-cv32e40x")}
     if "cells" in flows:
         versions |= {"opensta": sta_version(), "liberty_sha256": cache.file_digest(liberty_file(liberty))}
     return versions
