@@ -101,7 +101,7 @@ def fpga_cost(variant: Variant, *, refresh: bool = False) -> FpgaCost:
 
 def tool_versions(flows: tuple[str, ...], liberty: Path | None) -> dict[str, str]:
     """What the figures depend on, outside hbslab."""
-    versions = {"yosys": yosys_version(), "core": version("pythondata-cpu-cv32e40x")}
+    versions = {"yosys": yosys_version(), "cv32e40x": version("pythondata-cpu-cv32e40x")}
     if "cells" in flows:
         versions |= {"opensta": sta_version(), "liberty_sha256": cache.file_digest(liberty_file(liberty))}
     return versions
