@@ -140,3 +140,11 @@ def test_a_run_past_its_limit_is_stopped_with_its_place():
     job = prepare(Request("xmss-chain", "keccak", SMALL)).job
     with pytest.raises(ProgramError, match=r"did not end within 1,000 cycles.* at 0x8\w+ in \w+"):
         simulate(replace(job, max_cycles=1000))
+
+
+def test_a_process_whose_code_was_edited_shares_no_results(monkeypatch):
+    request = Request("hash", "keccak")
+    run(request)
+    assert cached(request)
+    monkeypatch.setattr("hbslab.loaded_code._AT_START", {})
+    assert cached(request) is None

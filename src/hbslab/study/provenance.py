@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cache as remembered
 
 from hbslab import cache
+from hbslab.loaded_code import stale_mark
 from hbslab.paths import data_root, package_root
 from hbslab.tools import compilers
 
@@ -16,7 +17,7 @@ def source_digest() -> str:
     """A hash of every file of hbslab that can change a result. It is the same in a checkout and a wheel."""
     python = {path.name: path for path in package_root().iterdir() if path.name not in _IRRELEVANT}
     visible = {name: path for name, path in python.items() if not name.startswith(".")}
-    return cache.key(visible, [data_root() / folder for folder in SOURCE_FOLDERS])
+    return cache.key(visible, [data_root() / folder for folder in SOURCE_FOLDERS], *stale_mark())
 
 
 @remembered

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from hbslab import cache, progress
 from hbslab.isa import resolve_variant
+from hbslab.loaded_code import stale_mark
 from hbslab.paths import data_root, package_root
 from hbslab.tools.compilers import riscv_versions
 from hbslab.workloads import estimate
@@ -63,7 +64,7 @@ def sources_key(simulator: str) -> str:
     """A digest of the tools' versions, and of all of hbslab's own sources that a run can depend on."""
     folders = [data_root() / name for name in _DATA_FOLDERS]
     folders += [package_root() / name for name in _PYTHON_FOLDERS]
-    return cache.key(folders, _tool_versions(simulator))
+    return cache.key(folders, _tool_versions(simulator), *stale_mark())
 
 
 def _wide_key(request: Request) -> str | None:
@@ -84,7 +85,7 @@ def _narrow_key(prepared: "Prepared") -> str:
     check = [package_root() / "reference", *(package_root() / "workloads" / name for name in _CHECKING_CODE)]
     request = replace(prepared.request, extensions=()).to_json()
     simulator = [simulator_key(job.variant, prepared.simulator), job.variant.has_rtl]
-    return cache.key(request, program, job.inputs, simulator, check)
+    return cache.key(request, program, job.inputs, simulator, check, *stale_mark())
 
 
 def _store(folder: Path, result: Result) -> None:

@@ -44,8 +44,8 @@ def dependencies(report: Report) -> None:
     everything, waiting = (scheduling_graph.critical_path(graph, source) for source in ("index", "message"))
     cycles = [sum(graph[name].cycles for name in path) for path in (everything, waiting)]
     report.finding(
-        "The critical path runs through the authentication path, which does not need the message.",
-        "path" in everything and "path" not in waiting,
+        "The critical path runs through the authentication path.",
+        "path" in everything,
         f"From the index it takes {cycles[0]:,.0f} cycles, and from the message {cycles[1]:,.0f}, "
         "without the link.",
     )

@@ -8,9 +8,10 @@ from hbslab.workloads.operations import SlhWork, XmssWork
 from hbslab.workloads.params import SlhParams, XmssParams
 
 
-def rounds_per_cycle(variant: Variant) -> int:
+def rounds_per_cycle(variant: Variant, *, xmss: bool = True) -> int:
     """Of all its units together. Software is held to the bound of the simplest unit, one round per cycle."""
-    return variant.hardware_values.get("rounds", 1) * variant.hardware_values.get("units", 1)
+    units = variant.hardware_values.get("units", 1) if xmss else 1  # Only XMSS uses further units.
+    return variant.hardware_values.get("rounds", 1) * units
 
 
 def mean_steps(params: XmssParams | SlhParams) -> float:

@@ -97,14 +97,15 @@ def answer(question: Question, synthesised_clock: Callable[[Variant], float]) ->
         return models[key]
 
     @cache
-    def party(label: str, given: float | None) -> Party:
+    def party(label: str, given: float | None, xmss: bool) -> Party:
         variant = resolve_variant(label, question.extensions)
-        return Party(label, given or synthesised_clock(variant), rounds_per_cycle(variant))
+        return Party(label, given or synthesised_clock(variant), rounds_per_cycle(variant, xmss=xmss))
 
     latencies: dict[Setting, Latency] = {}
     for each in candidates:
-        signer = party(each.signer.label, question.clock)
-        verifier = party(each.verifier.label, question.verifier_clock or question.clock)
+        xmss = isinstance(each.params, XmssParams)
+        signer = party(each.signer.label, question.clock, xmss)
+        verifier = party(each.verifier.label, question.verifier_clock or question.clock, xmss)
         setting = Setting(signer, verifier, each.params, each.schedule, question.link, question.message_bytes)
         if isinstance(each.params, SlhParams):
             latencies[setting] = simulated_latency(setting, question.extensions)
