@@ -58,7 +58,7 @@ SECTIONS {
   .hbs_io (NOLOAD) : ALIGN(8) { KEEP(*(.hbs_io)) } >ram :NONE
 
   __heap_start = ALIGN(16);
-  __heap_end = hbs_bulk;
+  __heap_end = __bulk_start;
 
   /DISCARD/ : { *(.eh_frame .eh_frame_hdr .note .note.*) }
 }

@@ -28,8 +28,11 @@ reg_t System::custom(insn_t insn, reg_t pc) {
   if (!running_->is_legal(operands)) illegal(insn);
 
   plan_ = running_->plan(operands);
-  if (plan_.latency == 0)
-    throw Refusal{running_pc_, std::string("the latency of ") + running_->mnemonic + " is 0"};
+  if (plan_.latency == 0 || std::max(plan_.latency, plan_.background) > kMaxLatency) {
+    throw Refusal{running_pc_, std::string("the latency of ") + running_->mnemonic + " comes out as " +
+                                   std::to_string(int32_t(plan_.latency)) + ", and its background as " +
+                                   std::to_string(int32_t(plan_.background)) + "; mend the description"};
+  }
   const uint32_t result = running_->execute(*this, operands);
   if (running_->writes_rd) write_reg(&hart_, insn.rd(), result);
 

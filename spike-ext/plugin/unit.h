@@ -24,6 +24,9 @@ struct Window {
   bool readable = false, writable = false;
 };
 
+// Far above any real instruction, and far below an expression that has wrapped round.
+constexpr uint32_t kMaxLatency = 1 << 24;
+
 struct Plan {
   uint32_t latency, background;
   Window windows[4];

@@ -98,3 +98,12 @@ def test_a_changed_header_anywhere_changes_the_program(tmp_path):
     first, second, third, again = build(1), build(2), build(3), build(1)
     assert len({each.elf.read_bytes() for each in (first, second, third)}) == 3
     assert (again.key, again.elf) == (first.key, first.elf)
+
+
+def test_a_file_that_the_assembler_includes_counts_too(tmp_path):
+    source = write(tmp_path, "main.S", f'.globl main\nmain: .include "{tmp_path}/far/body.txt"\nret\n')
+    images = set()
+    for body in ("li a0, 0", "li a0, 1"):
+        write(tmp_path, "far/body.txt", body + "\n")
+        images.add(build_program(resolve_variant("base"), [source]).elf.read_bytes())
+    assert len(images) == 2

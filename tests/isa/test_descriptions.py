@@ -122,3 +122,38 @@ def test_the_diagram_shows_each_field(tmp_path):
     instruction = load_catalog([scaffold(tmp_path)]).instructions["demo.sum"]
     cells = [cell.strip() for cell in diagram(instruction)[3].split("|")[1:-1]]
     assert cells == ["0000000", "count", "rs1", "001", "00000", "1111011"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("latency: count + 1", "latency: count - 17", "latency = count - 17 is not within 1 to"),
+        ("latency: count + 1", "latency: 4 // (count - 1)", "divides by zero, with count = 1"),
+        ("bytes: 4 * count", "bytes: 8192", "not within 0 to 4,096"),
+        ("sha256,", "sha265,", "nearest: sha256"),
+        ("folder: backend", "folder: example.c", "no folder with an hbs_backend.h"),
+        ("header: behaviour.h", "header: backend", "is a folder"),
+        ("    backend:", "    constants: {mem: 7}\n    backend:", "port's width"),
+    ],
+)
+def test_a_value_that_cannot_work_is_refused(tmp_path, old, new, message):
+    folder = scaffold(tmp_path)
+    edit(folder / "demo.yaml", old, new)
+    with pytest.raises(InputError, match=rf"demo.yaml:\d+: .*{message}"):
+        load_catalog([folder])
+
+
+def test_rtl_is_not_inherited_for_instructions_that_it_lacks(tmp_path):
+    folder = scaffold(tmp_path)
+    (folder / "more.yaml").write_text(
+        """format: 1
+name: more
+summary: x
+instructions: {mnemonic: more, summary: x, opcode: custom-3, fixed: {funct3: 7}}
+variants:
+  - {name: more, summary: x, extends: demo, instructions: more}
+  - {name: same, summary: x, extends: demo, hashes: sha256}
+"""
+    )
+    variants = load_catalog([folder]).variants
+    assert (variants["more"].has_rtl, variants["same"].has_rtl) == (False, True)

@@ -203,3 +203,49 @@ def test_a_file_that_is_no_program_is_refused(tmp_path):
 )
 def test_a_wrong_option_is_refused(profile, options, reason):
     assert reason in profile(options).refusal
+
+
+def test_a_rebuilt_library_changes_the_profile(tmp_path):
+    main = write(tmp_path, "main.c", "void work(void); int main(void) { work(); }")
+
+    def cycles(rounds):
+        source = write(
+            tmp_path, "work.c", f"void work(void) {{ for (volatile int i = 0; i < {rounds}; i++); }}"
+        )
+        build = [riscv_tool(), "-march=rv32imc", "-mabi=ilp32", "-c", source, "-o", tmp_path / "work.o"]
+        subprocess.run(build, check=True)
+        return hbslab(
+            "profile --json --variant zbb", main, "--cflags", f"-march=rv32imc_zbb {tmp_path / 'work.o'}"
+        ).json["cycles"]
+
+    assert cycles(1000) > cycles(1) + 1000
+
+
+def test_both_sides_of_a_difference_do_the_same_work():
+    result = hbslab("profile xmss-chain --variant ascon --against base --json").json
+    same = hbslab("run xmss-chain --variant base --json --params", result["params"]).json
+    assert result["difference"]["totals"][0]["before"] == same["cycles"]
+
+
+def test_copies_of_the_measured_function_are_not_passed_over(tmp_path):
+    source = """volatile int sink, stride = 3;
+    ATTRIBUTE void work(int step) { for (int i = 0; i < 1000; i += step) sink = i; }
+    int main(void) { void (*volatile call)(int) = work; call(stride); for (int i = 0; i < 9; i++) work(1); }"""
+    command = "profile --variant base --function work --cflags -O3"
+    path = write(tmp_path, "copies.c", source)
+    assert "work.constprop" in hbslab(command, path, "-DATTRIBUTE=__attribute__((noinline))").refusal
+    assert "inlined work" in hbslab(command, path, "-DATTRIBUTE=").stderr
+    assert hbslab(command, path, "-DATTRIBUTE=__attribute__((noipa))").stderr == ""
+
+
+def test_a_deep_stack_is_measured_and_an_endless_one_is_named(tmp_path):
+    source = """__attribute__((noipa)) int down(unsigned n) { volatile char room[4096]; room[0] = 1;
+      return n ? down(n - 1) + room[0] : 0; } int main(void) { down(DEPTH); }"""
+    path = write(tmp_path, "deep.c", source)
+    assert hbslab("profile --json --variant base -DDEPTH=512", path).json["stack_bytes"] > 2 << 20
+    assert "overflowed its stack" in hbslab("profile --variant base -DDEPTH=-1", path).stderr
+
+
+def test_a_region_left_open_is_pointed_out(tmp_path):
+    path = write(tmp_path, "open.c", "#include <hbs_runtime.h>\nint main(void) { hbs_region_begin(); }")
+    assert "hbs_region_end" in hbslab("profile --variant base", path).stderr

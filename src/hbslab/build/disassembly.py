@@ -38,3 +38,13 @@ def source_lines(elf: Path, addresses: Iterable[int]) -> dict[int, tuple[str, in
             if found := re.match(r"(?!\?\?)(.+):([1-9]\d*)", answer):
                 places[address] = found[1], int(found[2])
     return places
+
+
+def was_inlined(elf: Path, function: str) -> bool:
+    """Whether the debug information shows a copy of the function within another."""
+    dump = run_tool([riscv_tool("objdump"), "--dwarf=info", elf.absolute()], check=False).stdout
+    entries = re.split(r"(?m)^ <\d+><(\w+)>: ", dump)[1:]
+    named = re.compile(rf"DW_AT_name\b.*: {re.escape(function)}$", re.MULTILINE)
+    pairs = list(zip(entries[::2], entries[1::2], strict=True))
+    origins = [f"<0x{offset}>" for offset, entry in pairs if named.search(entry)]
+    return any("inlined_subroutine" in entry and origin in entry for _, entry in pairs for origin in origins)

@@ -12,7 +12,7 @@ from hbslab.paths import data_root
 Defines = Mapping[str, object]
 
 _SCHEME_FOLDERS = {"HBS_SCHEME_XMSS": "xmss", "HBS_SCHEME_SLH": "slh"}
-_REFUSAL = re.compile(r'error: #error "(.+)"')
+_REFUSAL = re.compile(r'^(.+):\d+:\d+: error: #error "(.+)"', re.MULTILINE)
 
 
 def kernels_dir() -> Path:
@@ -43,7 +43,7 @@ def build_with_kernels(
     *,
     include_dirs: Sequence[Path] = (),
     flags: Sequence[str] = (),
-    refresh: bool = False,
+    rebuild: bool = False,
 ) -> Program:
     """Builds `sources` with the library and the variant's back end."""
     backend = variant.backend
@@ -56,9 +56,10 @@ def build_with_kernels(
             include_dirs=[*include_dirs, backend.folder, include_dir()],
             defines={**backend.defines, **defines},
             flags=flags,
-            refresh=refresh,
+            rebuild=rebuild,
         )
     except InputError as error:
-        if refusal := _REFUSAL.search(str(error)):
-            raise InputError(refusal[1]) from None
+        refusal = _REFUSAL.search(str(error))
+        if refusal and any(Path(refusal[1]).is_relative_to(home) for home in (kernels_dir(), backend.folder)):
+            raise InputError(refusal[2]) from None
         raise

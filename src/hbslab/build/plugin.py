@@ -52,11 +52,11 @@ def _shared_objects() -> tuple[list[Path], list[str]]:
 
 
 def behaviour_headers(variant: Variant) -> list[Path]:
-    """The behaviour's header, and those that it includes in quotes, however deeply."""
+    """The behaviour's header, and those of its own folder and ours that it includes, however deeply."""
     found = [variant.behaviour.header] if variant.behaviour else []
     for header in found:
         for name in re.findall(
-            r'^\s*#\s*include\s*"([^"]+)"', header.read_text(errors="replace"), re.MULTILINE
+            r'^\s*#\s*include\s*["<]([^">]+)', header.read_text(errors="replace"), re.MULTILINE
         ):
             places = [
                 (folder / name).resolve() for folder in (header.parent, found[0].parent, *_include_dirs())

@@ -3,9 +3,11 @@
 import json
 import os
 import re
+import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from hbslab import cache
 from hbslab.errors import InputError
@@ -88,7 +90,7 @@ def _run_compiler(arguments: Sequence[str | Path]) -> str:
 
 def _included_files(rule: str) -> list[Path]:
     """The prerequisites in a make rule that GCC wrote."""
-    words = re.findall(r"(?:\\[ #]|\S)+", rule.replace("\\\n", " "))[1:]
+    words = re.findall(r"(?:\\[ #]|\S)+", rule.replace("\\\n", " ").partition(": ")[2])
     return [Path(re.sub(r"\\([ #])", r"\1", word).replace("$$", "$")).resolve() for word in words]
 
 
@@ -110,28 +112,31 @@ class _Build:
         write_files(draft, self.headers)
         includes = [f"-I{folder}" for folder in (*self.include_dirs, draft)]
         flags = [*machine_flags(self.variant), *self.options, *includes, f"-Wa,-I{draft}"]
+        flags += [f"-fdebug-prefix-map={draft}=generated"]
         warnings, included, objects = "", set(), []
         for number, source in enumerate(self.sources):
             objects.append(draft / f"{number}.o")
-            rule = draft / f"{number}.d"
-            warnings += _run_compiler(
-                [*flags, "-MMD", "-MT", "x", "-MF", rule, "-c", source, "-o", objects[-1]]
-            )
-            if rule.exists():
+            rules = draft / "preprocessor.d", draft / "assembler.d"
+            listing = ["-MMD", "-MF", rules[0], "-Xassembler", "--MD", "-Xassembler", rules[1]]
+            warnings += _run_compiler([*flags, *listing, "-c", source, "-o", objects[-1]])
+            for rule in filter(Path.exists, rules):
                 included.update(_included_files(os.fsdecode(rule.read_bytes())))
                 rule.unlink()
         runtime = data_root() / "compiler/runtime"
         # Objects come before the options, which may name libraries.
         inputs = [*_runtime_objects(self.variant), *objects, *self.options]
         script = [f"-L{runtime}", f"-T{runtime / 'link.ld'}"]
-        warnings += _run_compiler([*link_flags(), *script, *inputs, "-o", draft / "program.elf"])
+        warnings += _run_compiler([*script, *inputs, *link_flags(), "-o", draft / "program.elf"])
         for path in objects:
             path.unlink()
-        return warnings, {path for path in included if not path.is_relative_to(draft.resolve())}
+        return warnings, {
+            path for path in included if path.is_file() and not path.is_relative_to(draft.resolve())
+        }
 
     def key(self) -> str:
-        """Covers the sources and the include folders. Files included from elsewhere are checked apart."""
-        inputs = [self.sources, [_header_digests(folder) for folder in self.include_dirs]]
+        """Covers the sources and the folders searched. Files included from elsewhere are checked apart."""
+        searched = [*(source.parent for source in self.sources), *self.include_dirs]
+        inputs = [self.sources, [_header_digests(folder) for folder in searched]]
         fixed = [data_root() / "compiler", Path(__file__), riscv_versions()]
         return cache.key(inputs, self.options, self.variant.march, self.headers, fixed)
 
@@ -144,6 +149,15 @@ def _header_digests(folder: Path) -> dict[str, str]:
     }
 
 
+def _rebuilt(build: _Build, flags: tuple[str, ...]) -> Program:
+    with TemporaryDirectory(prefix="hbslab-") as scratch:
+        warnings, _ = build.compile(Path(scratch))
+        elf = Path(scratch, "program.elf")
+        key = cache.key(elf)
+        folder = cache.entry("program", key, lambda draft: shutil.copy(elf, draft))
+    return Program(folder / elf.name, key, flags, riscv_versions(), warnings)
+
+
 def build_program(
     variant: Variant,
     sources: Sequence[Path],
@@ -151,11 +165,17 @@ def build_program(
     include_dirs: Sequence[Path] = (),
     defines: Mapping[str, object] | None = None,
     flags: Sequence[str] = (),
-    refresh: bool = False,
+    rebuild: bool = False,
 ) -> Program:
-    """The ELF file of these sources. `flags` follow the defaults, so they may override them."""
+    """The ELF file of these sources. `flags` follow the defaults, so they may override them.
+
+    `rebuild` is for flags of a user's, which may bring in libraries and headers that no key can follow.
+    """
     options = [*(f"-D{name}={value}" for name, value in (defines or {}).items()), *flags]
     build = _Build(variant, sources, include_dirs, options)
+    all_flags = (*machine_flags(variant), *build.options)
+    if rebuild:
+        return _rebuilt(build, all_flags)
     # Included files are recorded from the nearest of these, so that a moved checkout finds its programs.
     anchors = [*(source.parent for source in build.sources), *build.include_dirs]
 
@@ -175,12 +195,11 @@ def build_program(
     # An entry whose included files have changed is left alone, since another process may be running it.
     key = build.key()
     while True:
-        folder = cache.entry("program", key, produce, refresh=refresh)
+        folder = cache.entry("program", key, produce)
         record = json.loads((folder / "build.json").read_text())
         if is_current(record["included"]):
             break
         now = [(anchors[index] / route) for index, route, _ in record["included"]]
         key = cache.key(key, [path if path.is_file() else None for path in now])
-    all_flags = (*machine_flags(variant), *build.options)
     content_key = cache.key(build.key(), record["included"])
     return Program(folder / "program.elf", content_key, all_flags, riscv_versions(), record["warnings"])

@@ -70,7 +70,11 @@ def _print_sequences(sequences: list[Sequence], blocks: list[HotBlock], cycles: 
 
 
 def _print_difference(before: Result, after: Result, parts: dict[str, list[Change]], rows: int) -> None:
-    print(f"Before: {before.workload} on {before.variant}. After: {after.workload} on {after.variant}.\n")
+    for side, result in (("Before", before), ("After", after)):
+        inputs = result.provenance.get("inputs", {})
+        measured = [result.params, inputs.get("function") or inputs.get("region")]
+        print(f"{side}: {', '.join(filter(None, [f'{result.workload} on {result.variant}', *measured]))}")
+    print()
     for part, changes in parts.items():
         lines = [
             (

@@ -9,6 +9,11 @@ DEVICE_MAX_BYTES = 64 << 10
 # So a test of the start address alone, cheap enough for the issue stage, keeps the whole access in RAM.
 GUARD_BYTES = 4096
 
+PORT_WIDTHS = (32, 64, 128, 256, 512, 1024)
+
+# Far above any real instruction, and far below an expression that has wrapped round.
+MAX_LATENCY = 1 << 24
+
 STACK_BYTES = 1 << 20
 BULK_BYTES = 32 << 20
 

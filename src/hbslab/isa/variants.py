@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import product
 
 from hbslab.errors import nearest_names
 from hbslab.isa import model
 from hbslab.isa.expression import Expression
 from hbslab.isa.model import Instruction, Knob, Variant
-from hbslab.isa.platform import DEVICE_MAX_BYTES
+from hbslab.isa.platform import DEVICE_MAX_BYTES, GUARD_BYTES, MAX_LATENCY, PORT_WIDTHS
 from hbslab.isa.schema import DeviceExerciseEntry, KnobEntry, VariantEntry
 from hbslab.isa.source import Place, Source
+from hbslab.reference.parameters import HASHES
+
+_MOST_IMMEDIATES = 8
 
 
 class VariantReader:
@@ -54,7 +58,7 @@ class VariantReader:
             state=base.state if entry.state is None else tuple(state),
             device=self._device() or base.device,
             behaviour=self._behaviour() or base.behaviour,
-            rtl=self._rtl() or base.rtl,
+            rtl=self._rtl() or self._inherited_rtl(base),
             hashes=base.hashes if entry.hashes is None else tuple(entry.hashes),
             covers=base.covers if entry.covers is None else covers,
             backend=self._backend() or base.backend,
@@ -144,7 +148,10 @@ class VariantReader:
     def _behaviour(self) -> model.Behaviour | None:
         if not (entry := self.entry.behaviour):
             return None
-        return model.Behaviour(self.source.file((*self.place, "behaviour"), entry.header), entry.class_name)
+        header = self.source.file((*self.place, "behaviour"), entry.header)
+        if not header.is_file():
+            raise self.fail(f"{entry.header} is a folder; name the header in it", "behaviour")
+        return model.Behaviour(header, entry.class_name)
 
     def _rtl(self) -> model.Rtl | None:
         if not (entry := self.entry.rtl):
@@ -156,20 +163,36 @@ class VariantReader:
         replaces = {old: self.source.file((*place, "replaces"), new) for old, new in entry.replaces.items()}
         return model.Rtl(entry.module, sources, tuple(entry.ports), replaces)
 
+    def _inherited_rtl(self, base: Variant) -> model.Rtl | None:
+        """A module serves the variants of its own description. It knows nothing of what another one adds."""
+        changes_unit = self.entry.instructions or self.entry.behaviour or self.entry.device
+        return None if changes_unit and base.source != self.source.path else base.rtl
+
     def _backend(self) -> model.Backend | None:
         if not (entry := self.entry.backend):
             return None
         place = (*self.place, "backend")
         folder = self.source.file((*place, "folder"), entry.folder)
+        if not (folder / "hbs_backend.h").is_file():
+            raise self.source.error((*place, "folder"), f"{entry.folder} is no folder with an hbs_backend.h")
         own = sorted(path for path in folder.glob("*") if path.suffix in (".c", ".S"))
         further = [self.source.file((*place, "sources", i), name) for i, name in enumerate(entry.sources)]
         return model.Backend(folder, (*own, *further), entry.defines)
 
     def _check(self, variant: Variant) -> None:
+        for name in variant.hashes:
+            if name not in HASHES:
+                raise self.fail(f"unknown hash {name!r}; {nearest_names(name, HASHES)}", "hashes")
+        widths = variant.knobs["mem"].values if "mem" in variant.knobs else [variant.constants.get("mem", 32)]
+        if not all(width in PORT_WIDTHS for width in widths):
+            raise self.fail(
+                f"mem is the memory port's width, one of {', '.join(map(str, PORT_WIDTHS))}", "knobs", "mem"
+            )
         if variant.has_unit and not variant.behaviour:
             raise self.fail("it has instructions or a device, so it needs a 'behaviour'")
         for instruction in variant.instructions:
             self._check_names(variant, instruction)
+            self._check_values(variant, instruction)
         if not variant.rtl:
             return
         needed = {
@@ -201,3 +224,30 @@ class VariantReader:
                         f"{instruction.mnemonic} uses {name!r} in {expression.text!r}, which is none of its "
                         f"operands and no hardware knob; {nearest_names(name, sorted(known))}"
                     )
+
+    def _check_values(self, variant: Variant, instruction: Instruction) -> None:
+        """Tries the ends of each immediate's range. Spike checks what depends on registers or state."""
+        limits = [
+            ("latency", instruction.latency, 1, MAX_LATENCY),
+            ("background", instruction.background, 0, MAX_LATENCY),
+        ]
+        limits += [("bytes", memory.bytes, 0, GUARD_BYTES) for memory in instruction.memory]
+        ends = [[(each.name, each.minimum), (each.name, each.maximum)] for each in instruction.immediates]
+        for corner in product(*ends[:_MOST_IMMEDIATES]):
+            values = variant.hardware_values | dict(corner)
+            where = "".join(f", with {name} = {value}" for name, value in corner)
+            try:
+                if not all(
+                    each.evaluate(values) for each in instruction.require if each.names <= values.keys()
+                ):
+                    continue
+                for key, expression, lowest, highest in limits:
+                    if (
+                        expression
+                        and expression.names <= values.keys()
+                        and not lowest <= expression.evaluate(values) <= highest
+                    ):
+                        problem = f"{key} = {expression.text} is not within {lowest} to {highest:,}"
+                        raise self.fail(f"{instruction.mnemonic}: {problem}{where}")
+            except ZeroDivisionError:
+                raise self.fail(f"{instruction.mnemonic} divides by zero{where}") from None

@@ -33,6 +33,16 @@ class Job:
     """For progress bars and estimates only."""
     allow_failure: bool = False
     """Whether a non-zero exit status is a result rather than an error."""
+    roomy_stack: bool = False
+    """Whether the stack may grow into hbs_bulk, if the program has no use for that."""
+
+
+def stack_range(job: Job, elf: Elf) -> range:
+    """The addresses that are painted before a run, to find the stack's peak. Empty without our runtime."""
+    if "hbs_fatal_trap" not in elf.symbols:
+        return range(0)
+    roomy = job.roomy_stack and "hbs_bulk" not in elf.symbols
+    return range(elf.symbols["__bulk_start" if roomy else "__stack_bottom"], elf.symbols["__stack_top"])
 
 
 def _address(elf: Elf, place: Place, size: int) -> int:
@@ -52,7 +62,7 @@ def _region_lines(job: Job, elf: Elf) -> list[str]:
     starts = {function.name: function.start for function in elf.functions}
     if job.function not in starts:
         error = unknown_name("function", str(job.function), starts)
-        raise InputError(f"{error} (an inlined function has no code of its own: mark it noinline)")
+        raise InputError(f"{error} (an inlined function has no code of its own: mark it noipa)")
     return [f"measure_function {starts[job.function]}"]
 
 
@@ -72,9 +82,8 @@ def write_job(job: Job, folder: Path, *, load_program: bool = False, trace: str 
     lines += [f"function {function.start} {function.size}" for function in elf.functions]
     if "hbs_fatal_trap" in symbols:
         lines.append(f"fatal_handler {symbols['hbs_fatal_trap']}")
-        lines.append(
-            f"stack {symbols['__stack_bottom']} {symbols['__stack_top'] - symbols['__stack_bottom']}"
-        )
+        stack = stack_range(job, elf)
+        lines.append(f"stack {stack.start} {len(stack)}")
     if trace:
         lines.append(f"trace {trace}")
     loads = [(segment.address, segment.data) for segment in elf.segments] if load_program else []

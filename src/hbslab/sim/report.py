@@ -6,10 +6,9 @@ from pathlib import Path
 from hbslab.errors import CheckError, ProgramError
 from hbslab.isa import Variant, load_catalog
 from hbslab.isa.core import decode_core
-from hbslab.isa.platform import STACK_BYTES
 from hbslab.sim.elf import UNKNOWN_FUNCTION, Elf, read_elf
 from hbslab.sim.execution import CallEdge, CallPath, Execution, FunctionRow, InstructionCost, Span
-from hbslab.sim.job import Job, Simulator
+from hbslab.sim.job import Job, Simulator, stack_range
 
 _ILLEGAL_INSTRUCTION = 2
 _CAUSES = {1: "instruction access fault", 2: "illegal instruction", 3: "breakpoint", 11: "environment call"}
@@ -92,9 +91,10 @@ def read_report(job: Job, folder: Path, simulator: Simulator) -> Execution:
     printed = f"\nIts last output:\n{stdout[-2000:].rstrip()}" if stdout else ""
 
     _, pc, outcome, detail = [*last.split(" ", 3), ""][:4]
-    if peak_stack >= STACK_BYTES - 256:
+    # A large frame may skip the last words, so coming near the end counts.
+    if (room := len(stack_range(job, elf))) and peak_stack > room - room // 16:
         raise ProgramError(
-            f"the program overflowed its stack of {STACK_BYTES >> 10} KiB; "
+            f"the program overflowed its stack of {room >> 20} MiB; "
             f"it was last in {elf.function_name(int(pc))}{printed}"
         )
     if outcome != "exit":

@@ -29,7 +29,7 @@ class Profile:
 
 
 def _execution(job: Job, simulator: Simulator, use_cache: bool) -> Execution:
-    settings = [job.region, job.function, job.max_cycles, job.allow_failure]
+    settings = [job.region, job.function, job.max_cycles, job.allow_failure, job.roomy_stack]
     key = cache.key(job.elf, list(job.inputs.items()), list(job.outputs.items()), settings)
 
     def produce(draft: Path) -> None:
@@ -60,6 +60,8 @@ def profile_program(request: UserProgram, simulator: str = "spike", *, use_cache
     if not execution.costs and execution.exit_code == 0 and job.region != "program":
         missed = f"called {job.function}" if job.function else "ran anything between its markers"
         raise InputError(f"the program never {missed}; --region program measures all of it")
+    if job.region == "markers" and any(row.name == "_exit" for row in execution.functions):
+        progress.notice("The measured region runs to the program's exit; close it with hbs_region_end().")
     result = result_of(execution, prepared.program, job.variant, workload="profile")
     inputs = {"files": [str(path) for path in request.files], "region": job.region, "function": job.function}
     result = replace(

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from hbslab import progress
+from hbslab.build.disassembly import was_inlined
 from hbslab.build.kernels import build_with_kernels
 from hbslab.build.program import Program, build_program
 from hbslab.errors import InputError
@@ -80,11 +82,17 @@ def _compile(request: UserProgram, variant: Variant, params: Params | None) -> P
         flags = [*(f"-D{define}" for define in request.defines), *shlex.split(request.flags)]
     except ValueError as error:
         raise InputError(f"cannot split the flags {request.flags!r}: {str(error).lower()}") from None
+    if stopping := {"-c", "-S", "-E", "-M", "-MM", "-o", "-fsyntax-only"}.intersection(flags):
+        raise InputError(f"with {min(stopping)} GCC would leave no program to run; take it out of the flags")
     if params is None:
-        return build_program(variant, request.files, include_dirs=request.include_dirs, flags=flags)
+        return build_program(
+            variant, request.files, include_dirs=request.include_dirs, flags=flags, rebuild=True
+        )
     catalog.require_support(params, variant, load_catalog(request.extensions).variants.values())
     defines = kernel_defines(params, catalog.hash_of(params, variant))
-    return build_with_kernels(variant, request.files, defines, include_dirs=request.include_dirs, flags=flags)
+    return build_with_kernels(
+        variant, request.files, defines, include_dirs=request.include_dirs, flags=flags, rebuild=True
+    )
 
 
 def _lacking(word: int, declared: set[str], variant: Variant, others: Sequence[Variant]) -> str | None:
@@ -145,6 +153,17 @@ def _region(request: UserProgram, elf: Elf) -> Literal["markers", "program", "fu
     return "markers"
 
 
+def _measured_function(name: str, elf: Elf) -> str:
+    """GCC names its copies NAME.constprop.0 and the like. Measuring one of several would undercount."""
+    copies = [each.name for each in elf.functions if each.name == name or each.name.startswith(f"{name}.")]
+    advice = "mark it __attribute__((noipa))"
+    if len(copies) > 1:
+        raise InputError(f"GCC has split {name} into {', '.join(copies)}; {advice}")
+    if copies and was_inlined(elf.path, name):
+        progress.notice(f"GCC has inlined {name} in places, and those are not measured; {advice}")
+    return copies[0] if copies else name
+
+
 def prepare_program(request: UserProgram) -> PreparedProgram:
     """Builds or checks the program. Its exit status is left for the caller to judge."""
     known = load_catalog(request.extensions)
@@ -163,7 +182,8 @@ def prepare_program(request: UserProgram) -> PreparedProgram:
         variant,
         max_cycles=request.max_cycles,
         region=_region(request, elf),
-        function=request.function,
+        function=request.function and _measured_function(request.function, elf),
+        roomy_stack=True,
         allow_failure=True,
     )
     return PreparedProgram(job, program, params)

@@ -85,7 +85,7 @@ def command(
     ]
     _check_outputs([path for path, _ in writers if path], files, call_graph)
 
-    def measure(spec: str) -> Profile:
+    def measure(spec: str, params: str | None) -> Profile:
         if workload := program.workload_in(files):
             request = inputs.request(workload, spec, params, simulator, extensions)
             return profile_workload(request, use_cache=not no_cache)
@@ -98,11 +98,12 @@ def command(
         )
 
     wanted = waveform.waveform_of(waveform_file, cycles, simulator)
-    before = None
-    if against:
-        saved = against.lower().endswith(".json") or Path(against).is_file()
-        before = read_result(Path(against)) if saved else measure(against).result
-    profile = measure(variant)
+    saved = against and (against.lower().endswith(".json") or Path(against).is_file())
+    before = read_result(Path(against)) if against and saved else None
+    profile = measure(variant, params)
+    if against and not saved:
+        # The default parameters depend on the variant, and both sides must do the same work.
+        before = measure(against, profile.result.params).result
     if wanted:
         from hbslab.sim.rtl import write_waveform
 

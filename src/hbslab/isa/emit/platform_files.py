@@ -23,7 +23,8 @@ def linker_memory() -> str:
     return (
         f"/* {_FROM_PLATFORM} */\n"
         f"MEMORY {{ ram (rwx) : ORIGIN = {platform.RAM_BASE:#x}, LENGTH = {bulk - platform.RAM_BASE:#x} }}\n"
-        f"hbs_bulk = {bulk:#x};\n__stack_bottom = {stack_bottom:#x};\n__stack_top = {stack_top:#x};\n"
+        f"__bulk_start = {bulk:#x};\nPROVIDE(hbs_bulk = __bulk_start);\n"
+        f"__stack_bottom = {stack_bottom:#x};\n__stack_top = {stack_top:#x};\n"
     )
 
 
