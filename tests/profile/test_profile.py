@@ -230,7 +230,8 @@ def test_both_sides_of_a_difference_do_the_same_work():
 def test_copies_of_the_measured_function_are_not_passed_over(tmp_path):
     source = """volatile int sink, stride = 3;
     ATTRIBUTE void work(int step) { for (int i = 0; i < 1000; i += step) sink = i; }
-    int main(void) { void (*volatile call)(int) = work; call(stride); for (int i = 0; i < 9; i++) work(1); }"""
+    int main(void) { void (*volatile call)(int) = work; call(stride);
+      for (int i = 0; i < 9; i++) work(1); }"""
     command = "profile --variant base --function work --cflags -O3"
     path = write(tmp_path, "copies.c", source)
     assert "work.constprop" in hbslab(command, path, "-DATTRIBUTE=__attribute__((noinline))").refusal
