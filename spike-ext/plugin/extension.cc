@@ -92,7 +92,7 @@ reg_t run_rare(processor_t *hart, insn_t insn, reg_t pc) {
     machine.leave_after_stay(next_pc,
                              {.execute = division_cycles(read_reg(hart, insn.rs2()), !(Match & 0x1000))});
   } else if constexpr (Kind == InsnKind::kMarker) {
-    machine.leave_marker(uint32_t(insn.bits()), next_pc);
+    the_system->marker(insn, next_pc);
   } else if constexpr (Kind == InsnKind::kFence) {
     machine.leave_fence(next_pc, Match & 0x1000);
   } else if constexpr (Kind == InsnKind::kTrap) {

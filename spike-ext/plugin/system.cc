@@ -14,6 +14,17 @@ void System::illegal(insn_t insn) {
   throw trap_illegal_instruction(insn.bits());
 }
 
+void System::marker(insn_t insn, uint32_t next_pc) {
+  const auto word = uint32_t(insn.bits());
+  const Session &session = machine_.session();
+  if (session.is_marker(word) && session.mode() != Mode::kOff && unit_free_at_ > machine_.now() + 1) {
+    throw Refusal{next_pc - 4,
+                  "the measured region ends while the unit still works in the background, so cycles would be "
+                  "lost; end it after an instruction that waits for the unit"};
+  }
+  machine_.leave_marker(word, next_pc);
+}
+
 void System::attend(bool taken) {
   Machine::Registers registers;
   for (unsigned number = 0; number < registers.size(); ++number) registers[number] = read_reg(&hart_, number);

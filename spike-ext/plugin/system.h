@@ -30,6 +30,7 @@ class System final : private Hart {
   reg_t special_access(insn_func_t standard, insn_t insn, reg_t pc, const Access &access);
   [[noreturn]] void illegal(insn_t insn);
   void trap(uint32_t cause) { machine_.leave_by_trap(cause, csrs_.trap_vector()); }
+  void marker(insn_t insn, uint32_t next_pc);
   void attend(bool taken);
 
   // Runs one instruction and writes its records for the cross-check.

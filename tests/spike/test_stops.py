@@ -92,3 +92,14 @@ def test_the_plug_in_works_by_hand_with_disassembly(tmp_path):
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
     assert done.returncode == 7
     assert any("demo.ror" in line and line.endswith(", 8") for line in done.stderr.splitlines())
+
+
+def test_a_region_may_not_end_during_background_work(tmp_path):
+    folder = scaffold(tmp_path)
+    edit(folder / "demo.yaml", "rtl: {", "# rtl: {")
+    edit(folder / "demo.yaml", "latency: count + 1", "background: 20\n    latency: count + 1")
+    with pytest.raises(ProgramError, match="still works in the background"):
+        run_assembly(tmp_path, "demo.sum a5, 1", "demo", extensions=[folder])
+    waited = run_assembly(tmp_path, "demo.sum a5, 1; demo.swap a0, x0", "demo", extensions=[folder])
+    # The second instruction's cycle in execute passes during the 20.
+    assert (waited.cycles, waited.waiting_cycles) == (3 + 19 + 2, 19)

@@ -79,7 +79,8 @@ class Image:
 def _refusal(name: str, problem: str) -> InputError:
     return InputError(
         f"the image {name!r} {problem}, and was left as it is; "
-        "start a new card with another --image (an older copy of this one would sign with used indexes)"
+        "start a new card with another --image and a new key (the same seed, or an older copy of "
+        "this image, would sign with used indexes)"
     )
 
 

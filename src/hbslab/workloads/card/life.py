@@ -6,7 +6,7 @@ from typing import Any
 
 from hbslab import cache
 from hbslab.errors import CheckError, InputError
-from hbslab.paths import package_root
+from hbslab.paths import data_root, package_root
 from hbslab.sim.run import simulator_key
 from hbslab.workloads import derived
 from hbslab.workloads.card import apdu
@@ -93,6 +93,7 @@ def measure_life(card: Card, first: int | None, count: int | None, *, fresh: boo
     """Without a `first` index the card generates its key. Cycles leave out the time that page writes take."""
     indexes = indexes_of(card.params, first, count)
     sources = [Path(__file__).parent, package_root() / "reference", Path(derived.__file__)]
+    sources += [package_root() / "build", data_root() / "kernels/host"]  # These prepare the key.
     key = cache.key(card.program.key, simulator_key(card.variant, card.simulator), sources, first, count)
 
     def produce(draft: Path) -> None:
