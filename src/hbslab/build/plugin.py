@@ -43,7 +43,7 @@ def _shared_objects() -> tuple[list[Path], list[str]]:
         abi = f"-D_GLIBCXX_USE_CXX11_ABI={int(spike.uses_cxx11_abi())}"
         (draft / "flags").write_text(abi)
         includes = [*(f"-I{folder}" for folder in _include_dirs()), "-isystem", str(spike.include)]
-        command = [host_cxx(), *FLAGS, abi, *includes, "-c"]
+        command: list[str | Path] = [host_cxx(), *FLAGS, abi, *includes, "-c"]
         with task("Compiling the Spike plug-in, once"), ThreadPoolExecutor(2) as pool:
             list(pool.map(lambda source: run_tool([*command, source], cwd=draft), sources))
 
@@ -81,7 +81,7 @@ def build_plugin(variant: Variant) -> Path:
         write_files(draft, generated_sources(variant))
         own = [variant.behaviour.header.parent] if variant.behaviour else []
         includes = [f"-I{folder}" for folder in (*own, *_include_dirs(), draft)]
-        command = [
+        command: list[str | Path] = [
             host_cxx(),
             *FLAGS,
             *abi,

@@ -117,14 +117,22 @@ class _Build:
         for number, source in enumerate(self.sources):
             objects.append(draft / f"{number}.o")
             rules = draft / "preprocessor.d", draft / "assembler.d"
-            listing = ["-MMD", "-MF", rules[0], "-Xassembler", "--MD", "-Xassembler", rules[1]]
+            listing: list[str | Path] = [
+                "-MMD",
+                "-MF",
+                rules[0],
+                "-Xassembler",
+                "--MD",
+                "-Xassembler",
+                rules[1],
+            ]
             warnings += _run_compiler([*flags, *listing, "-c", source, "-o", objects[-1]])
             for rule in filter(Path.exists, rules):
                 included.update(_included_files(os.fsdecode(rule.read_bytes())))
                 rule.unlink()
         runtime = data_root() / "compiler/runtime"
         # Objects come before the options, which may name libraries.
-        inputs = [*_runtime_objects(self.variant), *objects, *self.options]
+        inputs: list[str | Path] = [*_runtime_objects(self.variant), *objects, *self.options]
         script = [f"-L{runtime}", f"-T{runtime / 'link.ld'}"]
         warnings += _run_compiler([*script, *inputs, *link_flags(), "-o", draft / "program.elf"])
         for path in objects:

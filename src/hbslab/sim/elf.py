@@ -76,7 +76,8 @@ class Elf:
                     )
 
     def function_name(self, address: int) -> str:
-        return function.name if (function := self.function_at(address)) else UNKNOWN_FUNCTION
+        found = self.function_at(address)
+        return found.name if found else UNKNOWN_FUNCTION
 
 
 def _words(segment: Segment) -> Iterator[tuple[int, int]]:

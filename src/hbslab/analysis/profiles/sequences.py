@@ -115,10 +115,10 @@ def _candidates(values: list[_Value]) -> list[tuple[str, list[Operation]]]:
         for inputs, members in value.groups:
             closed = all(each.users <= members and not each.escapes for each in members - {value})
             if closed and inputs and len(members) > 1:
-                found.append((-len(members), position, len(inputs), len(found), inputs, members))
+                found.append((position, inputs, members))
     taken: set[_Value] = set()
     chosen = []
-    for _, position, _, _, inputs, members in sorted(found):
+    for position, inputs, members in sorted(found, key=lambda each: (-len(each[2]), each[0], len(each[1]))):
         if not members & taken:
             taken |= members
             operations = [each.operation for each in members if each.operation]
