@@ -15,10 +15,7 @@ REPEATS = 3
 # Each takes the RTL a few seconds. Spike needs a longer run of the same code to outweigh its start.
 BASE_ON_RTL = Request("hash", "base", message_bytes=16_000)
 BASE_ON_SPIKE = replace(BASE_ON_RTL, message_bytes=4_000_000)
-UNITS = [
-    Request("slh-verify", variant)
-    for variant in ("keccak", "keccak-buf", "keccak-chain", "keccak-tight", "keccak-lsu", "ascon-chain")
-]
+UNITS = [Request("xmss-verify", variant) for variant in ("keccak-buf", "keccak-chain", "keccak-tight")]
 
 
 def children_seconds() -> float:

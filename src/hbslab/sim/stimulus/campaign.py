@@ -51,7 +51,8 @@ def random_job(
             variant, str(seed), length, max(written // length, _FEWEST_PASSES), interrupts=interrupts
         )
     )
-    layout = f"-Wl,-N,--no-warn-rwx-segments,-Ttext={RAM_BASE:#x},--section-start=.scratch={SCRATCH:#x}"
+    # Without -x, objdump takes minutes over the symbols that mark each switch to compressed code.
+    layout = f"-Wl,-x,-N,--no-warn-rwx-segments,-Ttext={RAM_BASE:#x},--section-start=.scratch={SCRATCH:#x}"
     target = [flag for flag in machine_flags(variant) if flag.startswith("-m")]
     run_tool([riscv_tool(), *target, "-nostdlib", layout, source, "-o", elf])
     return Job(

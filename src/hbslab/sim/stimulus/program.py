@@ -162,8 +162,8 @@ def random_program(variant: Variant, seed: str, length: int, passes: int, *, int
     lines = [
         ".option norelax",
         ".option norvc",
-        f".globl _start, tohost, fromhost, {RESULT_SYMBOL}",
-        *(f".type {name}, @function" for name in functions),
+        f".globl tohost, fromhost, {RESULT_SYMBOL}",
+        *(f".globl {name}; .type {name}, @function" for name in functions),
         *start,
         ".size _start, . - _start",
         "random_instructions:",
@@ -176,6 +176,7 @@ def random_program(variant: Variant, seed: str, length: int, passes: int, *, int
         *_vectors(code),
         ".size skip_instruction, . - skip_instruction",
         *_data(code.rng, passes),
+        ".option rvc",  # The file declares the last architecture, by which objdump goes.
     ]
     return "\n".join(lines) + "\n"
 
