@@ -1,9 +1,11 @@
 """The report of the study `pareto`: area against latency, each variant's cost, and its energy."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import StrMethodFormatter
+from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
 from hbslab.analysis import costs, published, style
 from hbslab.analysis.basis import Basis
@@ -52,10 +54,15 @@ def _pareto_figure(rows: pd.DataFrame) -> Figure:
         for point in points.dropna(subset="time_ms").to_dict("records"):
             knobs = point["variant"].partition(":")[2].replace("rounds=", "r").replace("units=", "u")
             place = (point["area_kge"], point["time_ms"])
-            axes.annotate(knobs.replace(",", " "), place, (4, 3), textcoords="offset points", fontsize=6.5)
-    axes.set(
-        xlabel="Area of core and extension (kGE)", ylabel="Sign + verify (ms, logarithmic)", yscale="log"
-    )
+            side: dict[str, Any] = (
+                {"xytext": (-3, -4), "ha": "right", "va": "top"} if point["front"] else {"xytext": (3, 4)}
+            )
+            axes.annotate(knobs.replace(",", " "), place, textcoords="offset points", fontsize=6.5, **side)
+    axes.set(xlabel="Area of core and extension (kGE, logarithmic)", xscale="log")
+    axes.set(ylabel="Sign + verify (ms, logarithmic)", yscale="log")
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 1.5, 2, 3, 5, 7)))
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
     axes.grid()
     figure.legend(loc="outside right upper")
@@ -66,6 +73,9 @@ def _pareto(report: Report, group: str, work: str) -> None:
     rows, synth = _latencies(report, group), report.results.frame("cost")
     basis = [*report.results.basis(group), Basis.SYNTHESIS]
     caption = f"{work}, at each variant's own clock{costs.on_library(synth)}.{costs.sram_note(synth)}"
+    caption += (
+        "" if rows["shake"].all() else " The Ascon variants hash with Ascon-Xof, which is not a standard."
+    )
     gaps = rows.loc[rows["time_ms"].isna(), "variant"]
     caption += f" Missing: {', '.join(gaps)}." if len(gaps) else ""
     if len(gaps) < len(rows):
