@@ -74,12 +74,10 @@ HBS_INLINE void hbs_tight_put(unsigned index, uint32_t word) {
 }
 
 #define HBS_TIGHT_ROUND "kt.round .Lstep"
-#define HBS_TIGHT_EACH_LANE(X)                                                   \
-  X(0, "x14")                                                                    \
-  X(1, "x16")                                                                    \
-  X(2, "x18") X(3, "x20") X(4, "x22") X(5, "x24") X(6, "x26") X(7, "x28") X(8,   \
-                                                                            "x3" \
-                                                                            "0")
+/* clang-format off */
+#define HBS_TIGHT_EACH_LANE(X) \
+  X(0, "x14") X(1, "x16") X(2, "x18") X(3, "x20") X(4, "x22") X(5, "x24") X(6, "x26") X(7, "x28") X(8, "x30")
+/* clang-format on */
 #define HBS_TIGHT_LANE_OPERANDS                                                                           \
   "+r"(lane0), "+r"(lane1), "+r"(lane2), "+r"(lane3), "+r"(lane4), "+r"(lane5), "+r"(lane6), "+r"(lane7), \
       "+r"(lane8)

@@ -81,7 +81,8 @@ class Runs:
         rows = self._of("depth", hash_name, coupling)
         longest = rows[scenario.varied] == rows[scenario.varied].max()
         rows = rows[longest & (rows[scenario.fixed] == rows[scenario.fixed].min())]
-        return rows.set_index(rows[f"knobs.{scenario.fifo}"].astype(int))["cycles"].sort_index()
+        curve: Curve = rows.set_index(rows[f"knobs.{scenario.fifo}"].astype(int))["cycles"]
+        return curve.sort_index()
 
     def sphincs_runs(self, operation: str, hash_name: str, coupling: str, driver: str) -> pd.DataFrame:
         """One row per message. `coupling` may be "software"."""
