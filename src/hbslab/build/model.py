@@ -19,6 +19,7 @@ from hbslab.tools.process import run_tool
 _TRANSLATE = (
     *("--cc", "--no-timing", "--assert", "--no-assert-case", "-O3", "--x-assign", "0", "--x-initial", "0"),
     *("--output-split", "0", "--no-decoration", "-Wno-fatal", "-Wno-lint", "-Wno-style", "--Mdir", "obj"),
+    *("-Werror-USERERROR", "-Werror-USERFATAL"),  # A unit's own checks of its parameters.
 )
 _WAVEFORM = ("--trace-vcd", "--trace-structs", "--trace-max-width", "8192", "--no-trace-params")
 _CXX = ("-std=c++20", "-c")
@@ -73,7 +74,7 @@ def _build_design(hardware: Design, waveform: bool, folder: Path) -> None:
         slow = [name for name in names if "__Slow" in name or "__Trace" in name]
         fast = [*(name for name in names if name not in slow), "model.cc"]
         if waveform:
-            slow.append("verilated_vcd_c.cpp")
+            slow.insert(0, "verilated_vcd_c.cpp")  # It specialises templates that the others use.
         for unit, members, level in (("fast", fast, "-O2"), ("slow", slow, "-O0")):
             source = generated / f"{unit}.cc"
             source.write_text("".join(f'#include "{name}"\n' for name in members))

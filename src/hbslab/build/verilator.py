@@ -55,8 +55,8 @@ def verilate(design: Design, folder: Path, options: Sequence[str]) -> str:
     sources = sorted(
         (name for name in staged if not name.endswith(".svh")), key=lambda name: ".vlt" not in name
     )
-    command = [conda.program("verilator"), "--top-module", TOP, "--relative-includes", "--quiet", *options]
-    done = run_tool([*command, *sources], cwd=folder, env=_environment(), timeout=3600, check=False)
+    arguments = ["--top-module", TOP, "--relative-includes", "--quiet", *options, *sources]
+    done = run_tool([conda.program("verilator"), *arguments], cwd=folder, env=_environment(), timeout=3600, check=False)
     messages = done.stderr.strip()
     for name, path in staged.items():
         messages = messages.replace(f" {name}:", f" {path}:")
