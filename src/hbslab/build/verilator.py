@@ -56,7 +56,9 @@ def verilate(design: Design, folder: Path, options: Sequence[str]) -> str:
         (name for name in staged if not name.endswith(".svh")), key=lambda name: ".vlt" not in name
     )
     arguments = ["--top-module", TOP, "--relative-includes", "--quiet", *options, *sources]
-    done = run_tool([conda.program("verilator"), *arguments], cwd=folder, env=_environment(), timeout=3600, check=False)
+    done = run_tool(
+        [conda.program("verilator"), *arguments], cwd=folder, env=_environment(), timeout=3600, check=False
+    )
     messages = done.stderr.strip()
     for name, path in staged.items():
         messages = messages.replace(f" {name}:", f" {path}:")

@@ -31,6 +31,8 @@ _READ_CSRS = (
     "mip",
 )
 _ABSENT_CSR = 0x8FF
+# Function codes on which the core with Zbb does not trap, although Spike does (docs/crosscheck.md).
+_ZBC_AND_ZBS = (0x05, 0x14, 0x24, 0x34)
 _COMPRESSED_BREAKPOINT = 0x9002
 
 
@@ -146,5 +148,6 @@ def trap(code: Assembly) -> None:
     else:
         # Arithmetic with a random function code, and opcodes of extensions that the core lacks.
         word = code.rng.getrandbits(25) << 7 | code.rng.choice((0x33, 0x33, 0x07, 0x27, 0x2F, 0x3B, 0x53))
-        if not decode_core(word, zbb=code.variant.has_zbb):
+        untrapped = code.variant.has_zbb and word & 0x7F == 0x33 and word >> 25 in _ZBC_AND_ZBS
+        if not untrapped and not decode_core(word, zbb=code.variant.has_zbb):
             illegal_word(code, word)
