@@ -23,17 +23,32 @@ constexpr Row kRows[] = {
 #undef HBS_CORE_INSTRUCTION
 };
 
+// The core expands an illegal compressed word like a legal neighbour, and waits for the registers that the
+// expansion's two source fields name.
+Decoded decode_illegal(uint32_t word) {
+  const auto bits = [word](unsigned high, unsigned low) { return word >> low & ((2u << (high - low)) - 1); };
+  const auto reading = [word](uint32_t rs1, uint32_t rs2) {
+    return Decoded{InsnKind::kIllegal, uint8_t(instruction_bytes(word)), 0, uint8_t(rs1), uint8_t(rs2)};
+  };
+  const uint32_t quadrant = bits(1, 0), function = bits(15, 13), base = 8 + bits(9, 7), sp = 2;
+  if (quadrant == 3) return reading(bits(19, 15), bits(24, 20));
+  if (quadrant == 0)
+    return function == 0 ? reading(sp, 0) : reading(base, bits(11, 10) << 3 | bits(6, 6) << 2);
+  if (quadrant == 1)
+    return function == 3 ? reading(0, 0) : reading(base, bits(11, 11) ? 8 + bits(4, 2) : bits(6, 2));
+  if (function == 0) return reading(bits(11, 7), bits(6, 2));
+  return function == 4 ? reading(0, 0) : reading(sp, bits(6, 4) << 2);
+}
+
 }  // namespace
 
 Decoded decode(uint32_t word, bool has_zbb) {
-  const auto bytes = uint8_t(instruction_bytes(word));
   for (const Row &row : kRows) {
-    if ((word & row.mask) == row.match && (has_zbb || !row.needs_zbb)) {
-      return {row.kind, bytes, row.rd.of(word), row.rs1.of(word), row.rs2.of(word)};
-    }
+    if ((word & row.mask) != row.match || (row.needs_zbb && !has_zbb)) continue;
+    if (row.kind == InsnKind::kIllegal) break;
+    return {row.kind, uint8_t(instruction_bytes(word)), row.rd.of(word), row.rs1.of(word), row.rs2.of(word)};
   }
-  if (bytes == 2) return {InsnKind::kIllegal, bytes, 0, 0, 0};
-  return {InsnKind::kIllegal, bytes, 0, uint8_t(word >> 15 & 31), uint8_t(word >> 20 & 31)};
+  return decode_illegal(word);
 }
 
 }  // namespace hbs
