@@ -16,6 +16,7 @@ from hbslab.tools.process import run_tool
 from hbslab.tools.spike import find_spike
 
 PLUGIN_FILE = "libhbslab.so"
+_WARNINGS_FILE = "warnings"
 SHARED_FOLDERS = ("host", "include", "plugin")
 FLAGS = ("-std=c++20", "-O2", "-fPIC", "-fvisibility=hidden", "-fno-plt", "-Wall", "-Wextra")
 
@@ -31,7 +32,9 @@ def _include_dirs() -> list[Path]:
 def _shared_key() -> str:
     folders = [_root() / name for name in SHARED_FOLDERS]
     spike = find_spike()
-    return cache.key(folders, FLAGS, spike.version, spike.program.stat().st_size, tool_version(host_cxx()))
+    return cache.key(
+        folders, Path(__file__), FLAGS, spike.version, spike.program.stat().st_size, tool_version(host_cxx())
+    )
 
 
 def _shared_objects() -> tuple[list[Path], list[str]]:
@@ -45,7 +48,8 @@ def _shared_objects() -> tuple[list[Path], list[str]]:
         includes = [*(f"-I{folder}" for folder in _include_dirs()), "-isystem", str(spike.include)]
         command: list[str | Path] = [host_cxx(), *FLAGS, abi, *includes, "-c"]
         with task("Compiling the Spike plug-in, once"), ThreadPoolExecutor(2) as pool:
-            list(pool.map(lambda source: run_tool([*command, source], cwd=draft), sources))
+            said = pool.map(lambda source: run_tool([*command, source], cwd=draft).stderr, sources)
+            (draft / _WARNINGS_FILE).write_text("".join(said))
 
     folder = cache.entry("plugin-core", _shared_key(), produce)
     return [folder / f"{source.stem}.o" for source in sources], (folder / "flags").read_text().split()
@@ -96,5 +100,12 @@ def build_plugin(variant: Variant) -> Path:
             done = run_tool(command, cwd=draft, check=False)
         if done.returncode != 0:
             raise InputError(f"the behaviour of {variant.name} does not compile:\n{done.stderr.rstrip()}")
+        shared_warnings = objects[0].with_name(_WARNINGS_FILE).read_text()
+        (draft / _WARNINGS_FILE).write_text(shared_warnings + done.stderr)
 
     return cache.entry("plugin", plugin_key(variant), produce) / PLUGIN_FILE
+
+
+def plugin_warnings(variant: Variant) -> str:
+    """What the compiler said. A warning fails our tests, but must not stop a user with another compiler."""
+    return build_plugin(variant).with_name(_WARNINGS_FILE).read_text()
