@@ -27,6 +27,7 @@ DEFAULT_FLAGS = (
     "-ffunction-sections",
     "-fdata-sections",
 )
+WARNINGS = ("-Wall", "-Wextra")
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def runtime_sources() -> list[Path]:
 
 def _runtime_objects(variant: Variant) -> list[Path]:
     """Built apart from the program, so that neither its flags nor its defines reach the runtime."""
-    flags = [*machine_flags(variant), *DEFAULT_FLAGS, "-Wall", "-Wextra", "-Werror"]
+    flags = [*machine_flags(variant), *DEFAULT_FLAGS, *WARNINGS, "-Werror"]
     sources = runtime_sources()
     folder = cache.entry(
         "runtime",

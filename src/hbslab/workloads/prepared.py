@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hbslab.build.kernels import build_with_kernels
-from hbslab.build.program import Program
+from hbslab.build.program import WARNINGS, Program
 from hbslab.errors import CheckError
 from hbslab.isa import resolve_variant
 from hbslab.sim.run import Execution, Job, Simulator
@@ -46,7 +46,7 @@ class Prepared:
         params = parse_params(request.params or "")
         plan = _PLANS[request.workload](request, params)
         defines = kernel_defines(params, hash_of(params, variant)) | plan.defines
-        program = build_with_kernels(variant, [WORKLOADS[request.workload].source], defines)
+        program = build_with_kernels(variant, [WORKLOADS[request.workload].source], defines, flags=WARNINGS)
         job = Job(
             program.elf,
             variant,
