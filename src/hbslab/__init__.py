@@ -7,6 +7,8 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from hbslab import loaded_code  # noqa: F401  It must note the sources before any of them is loaded.
+
 if TYPE_CHECKING:
     from hbslab.analysis import figures
     from hbslab.analysis.results import Results

@@ -140,9 +140,7 @@ def trap(code: Assembly) -> None:
         )
         if word == _COMPRESSED_BREAKPOINT or not decode_core(word):
             code.settle()
-            # The core expands an illegal one all the same, and stalls if a load has just written a register
-            # of that expansion. The model lacks this stall (docs/crosscheck.md), hence the first nop.
-            code.emit(f"c.nop; .insn 2, {word:#x}; c.nop")
+            code.emit(f".insn 2, {word:#x}; c.nop")
     elif form == 2:
         code.emit(f"csrrw x{code.destination()}, {code.rng.choice((_ABSENT_CSR, 'cycle'))}, x0")
     else:
