@@ -72,7 +72,7 @@ std::optional<uint32_t> Csrs::read(uint32_t number, const Clocks &clocks) const 
     case CSR_MIE:
       return interrupt_enables_;
     case CSR_MCOUNTINHIBIT:
-      return !cycles_.running() | !instructions_.running() << 2 | !events_.running() << 3;
+      return (cycles_.running() ? 0 : 1) | (instructions_.running() ? 0 : 4) | (events_.running() ? 0 : 8);
     case CSR_MISA:
       return kIsa;
     case CSR_MVENDORID:

@@ -83,7 +83,7 @@ def test_a_knob_that_the_rtl_cannot_build_is_refused_before_verilator_starts(tmp
     (tmp_path / "wide.yaml").write_text(WIDE_PORT)
     monkeypatch.setattr(conda, "program", lambda name: pytest.fail("Verilator was asked for"))
     refusal = hbslab("crosscheck --random 10 --variant odd-port --extension", tmp_path).refusal
-    assert "cannot build mem=96" in refusal
+    assert "mem is the memory port's width, one of 32, 64" in refusal
 
 
 def test_a_wrong_setting_for_verilator_is_named(monkeypatch):

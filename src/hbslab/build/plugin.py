@@ -18,7 +18,8 @@ from hbslab.tools.spike import find_spike
 PLUGIN_FILE = "libhbslab.so"
 _WARNINGS_FILE = "warnings"
 SHARED_FOLDERS = ("host", "include", "plugin")
-FLAGS = ("-std=c++20", "-O2", "-fPIC", "-fvisibility=hidden", "-fno-plt", "-Wall", "-Wextra")
+# GCC 12 folds like functions of two templates into one, and then warns of the wrong array's bounds.
+FLAGS = ("-std=c++20", "-O2", "-fno-ipa-icf", "-fPIC", "-fvisibility=hidden", "-fno-plt", "-Wall", "-Wextra")
 
 
 def _root() -> Path:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hbslab import cache
 from hbslab.errors import InputError, ToolError, nearest_names
-from hbslab.isa.emit.rtl_package import port_bits, port_groups, rtl_package
+from hbslab.isa.emit.rtl_package import port_groups, rtl_package
 from hbslab.isa.emit.rtl_unit import rtl_unit
 from hbslab.isa.model import Variant
 from hbslab.paths import data_root
@@ -15,7 +15,6 @@ from hbslab.paths import data_root
 TOP = "hbs_cpu"
 _SYSTEM = ("cv32e40x_clock_gate.sv", "hbs_shell.sv", "hbs_memory_port.sv", "hbs_cpu.sv")
 _REGISTER_FILE = "cv32e40x_register_file.sv"
-_PORT_WIDTHS = (32, 64, 128, 256, 512, 1024)
 
 
 @dataclass(frozen=True)
@@ -57,11 +56,6 @@ def check_buildable(variant: Variant) -> None:
     if not variant.has_rtl:
         raise InputError(
             f"{variant.name} has no RTL, so it runs on Spike only; add 'rtl' to it in {variant.source.name}"
-        )
-    if port_bits(variant) not in _PORT_WIDTHS:
-        widths = ", ".join(map(str, _PORT_WIDTHS))
-        raise InputError(
-            f"{variant.name}: the RTL cannot build mem={port_bits(variant)}; mem may be {widths}"
         )
     replaced = variant.rtl.replaces if variant.rtl else {}
     names = [path.name for path in core_files()]
