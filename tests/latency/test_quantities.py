@@ -13,6 +13,7 @@ SPELLINGS = [
 DOUBTFUL = [
     (hertz, ["0", "0GHz", "-1GHz", "100", "1,5GHz", "1 Gbit/s", "fast", "", "nan", "inf", "1e999", "1e-99"]),
     (bits_per_second, ["0bit/s", "-5Mbps", "100", "100M", "100MB", "100Mbit", "100mb/s", "100MBPS", "1GHz"]),
+    (hertz, ["10\u2079 Hz"]),
     (seconds, ["0us", "-1us", "100", "0.1", "100m", "1 GHz"]),
     (byte_count, ["0", "-1", "1.5", "4kb", "4k", "1,024"]),
 ]

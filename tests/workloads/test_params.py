@@ -80,7 +80,7 @@ def test_hex_is_read_as_people_type_it(text):
     assert parse_hex(text, "--seed") == b"\x00\xff\x1a"
 
 
-@pytest.mark.parametrize("text", ["abc", "0x1 0x2", "1 2", "zz", "00x1", "\uff11\uff12"])
+@pytest.mark.parametrize("text", ["abc", "0x1 0x2", "0x80 1 2", "1 2", "zz", "00x1", "\uff11\uff12"])
 def test_doubtful_hex_is_refused_by_the_name_of_its_option(text):
     with pytest.raises(InputError, match="--seed"):
         parse_hex(text, "--seed")

@@ -1,6 +1,6 @@
 """Reads one description file, and says on which line a mistake is."""
 
-import codecs
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,10 +11,16 @@ from pydantic import ValidationError
 
 from hbslab.errors import InputError, nearest_names
 from hbslab.isa import schema
+from hbslab.text import encoding_of
 
 MAX_FILE_BYTES = 1 << 20
 _MAX_VALUES = 100_000
 _CASE_MATTERS = ("defines", "replaces")
+_PASTING_MISTAKES = {
+    r"^ *\t": "it is indented with a tab; use spaces",
+    r"(?:^ *|[:-])\xa0": "it has a no-break space; type a plain one",
+    r"^```": "``` belongs to Markdown; remove the line",
+}
 
 Place = tuple[str | int, ...]
 
@@ -136,21 +142,32 @@ def _text(path: Path) -> str:
     if len(raw) > MAX_FILE_BYTES:
         raise InputError(f"{path}: a description may have at most {MAX_FILE_BYTES >> 20} MiB")
     try:
-        return raw.decode("utf-16" if raw[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
+        return raw.decode(encoding_of(raw))
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}:{line}: this is not UTF-8; save the file as UTF-8") from None
 
 
+def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputError:
+    """The parser does not name a character that an editor hides, and may notice it a line late."""
+    number = error.problem_mark.line + 1 if error.problem_mark else 1
+    lines = text.split("\n")
+    for suspect in (number, number - 1):
+        for pattern, cause in _PASTING_MISTAKES.items():
+            if 1 <= suspect <= len(lines) and re.search(pattern, lines[suspect - 1]):
+                return InputError(f"{path}:{suspect}: not valid YAML: {cause}")
+    return InputError(f"{path}:{number}: not valid YAML: {error.problem}")
+
+
 def read_source(path: Path) -> Source:
+    text = _text(path)
     try:
-        root = yaml.compose(_text(path), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        root = yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         if root is None:
             raise InputError(f"{path}: the file is empty; 'hbslab new-extension' writes an example")
         plain = _Flattener(path).plain(root)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{path}:{line}: not valid YAML: {error.problem}") from None
+        raise _syntax_error(path, text, error) from None
     except (yaml.YAMLError, RecursionError):
         raise InputError(f"{path}: not valid YAML") from None
     if isinstance(plain, dict) and str(plain.get("format", schema.FORMAT)).strip() != str(schema.FORMAT):

@@ -1,6 +1,6 @@
 """A study file's TOML, read as people save it, with errors that name the line."""
 
-import codecs
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from hbslab.errors import InputError, nearest_names
+from hbslab.text import encoding_of
 from hbslab.workloads.hexadecimal import read_limited
 
 MAX_FILE_BYTES = 4 << 20
@@ -23,9 +24,8 @@ def _plain_key(key: str) -> str:
 
 
 def _decode(data: bytes) -> str:
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
-        text = data.decode(encoding)
+        text = data.decode(encoding_of(data))
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
     text = re.sub(r"\r\n?", "\n", text)
@@ -127,7 +127,8 @@ class Section:
         """An existing file or folder, named relative to the study file."""
         if not isinstance(value, str) or "\0" in value:
             raise self.error(key, f"{key} must be a path in quotes")
-        path = (self.document.path.parent / Path(value.strip()).expanduser()).resolve()
+        # Path.expanduser raises for a user who does not exist.
+        path = (self.document.path.parent / os.path.expanduser(value.strip())).resolve()  # noqa: PTH111
         if not path.exists():
             raise self.error(key, f"{path} does not exist; paths are relative to the study file")
         return path

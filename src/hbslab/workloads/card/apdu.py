@@ -1,10 +1,12 @@
 """The card's commands, and scripts of them."""
 
-import codecs
 import re
+import sys
 from enum import IntEnum
 from pathlib import Path
 
+from hbslab.errors import InputError
+from hbslab.text import encoding_of
 from hbslab.workloads.hexadecimal import parse_hex, read_limited
 
 CARD_CLASS = 0x80
@@ -48,9 +50,8 @@ def message_of(apdu: bytes) -> bytes:
 
 def parse_script(data: bytes, name: str) -> list[bytes]:
     """One hex APDU a line. Empty lines are skipped, and so is what follows `#` or `//`."""
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     # A comment may be in any encoding, and anything else that is not ASCII is refused as hex.
-    text = data.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
+    text = data.decode(encoding_of(data), errors="replace")
     lines = (_COMMENT.split(line)[0].strip().removesuffix(";") for line in _LINE_END.split(text))
     apdus = (parse_hex(line, f"{name}, line {number}: an APDU") for number, line in enumerate(lines, start=1))
     return [apdu for apdu in apdus if apdu]
@@ -58,5 +59,10 @@ def parse_script(data: bytes, name: str) -> list[bytes]:
 
 def read_script(path: Path) -> list[bytes]:
     """`-` is standard input."""
-    source = Path("/dev/stdin") if str(path) == "-" else path
-    return parse_script(read_limited(source, "the script", MAX_SCRIPT_BYTES), str(path))
+    if str(path) != "-":
+        return parse_script(read_limited(path, "the script", MAX_SCRIPT_BYTES), str(path))
+    # Opening /dev/stdin would fail for a socket, and would read a file from its start again.
+    data = sys.stdin.buffer.read(MAX_SCRIPT_BYTES + 1) if sys.stdin else b""
+    if len(data) > MAX_SCRIPT_BYTES:
+        raise InputError(f"the script is over the limit of {MAX_SCRIPT_BYTES:,} bytes; split it")
+    return parse_script(data, "standard input")

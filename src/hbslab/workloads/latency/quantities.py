@@ -22,7 +22,8 @@ class _Quantity:
         self.text, self.option, self.example = text, option, example
         plain = _THOUSANDS.sub("", unicodedata.normalize("NFKC", text).strip("\ufeff \t\r\n"))
         match = _QUANTITY.fullmatch(plain)
-        if not match:
+        # Normalising turns a raised digit into a plain one, and so ten to the ninth into 109.
+        if not match or any(each.isdigit() and not each.isdecimal() for each in text):
             raise self.error("is not a number with a unit")
         self.number, self.unit = float(match[1]), "".join(match[2].split())
         self.has_exponent = "e" in match[1].lower()
