@@ -213,12 +213,13 @@ variants:
         - ../rtl/keccak/hbs_keccak_round.sv
         - ../rtl/keccak/hbs_keccak_rounds.sv
         - ../rtl/chain/hbs_chain_keccak_prf.sv
+        - ../rtl/chain/hbs_chain_block.sv
         - ../rtl/chain/hbs_chain_keccak.sv
-        - ../rtl/chain/hbs_chain_format.sv
+        - ../rtl/chain/hbs_chain_layout.sv
         - ../rtl/chain/hbs_chain_sequencer.sv
         - ../rtl/chain/hbs_chain_mover.sv
         - ../rtl/chain/hbs_chain_unit.sv
-      ports: [instruction, result, memory, state]
+      ports: [instruction, preview, result, memory, state]
     hashes: [shake128, shake256, turboshake128, turboshake256]
     covers: {xmss: {n: [24, 32]}, slh: {n: [16, 24, 32]}}
     backend: {folder: ../kernels/backends/chain}
@@ -245,12 +246,13 @@ variants:
         - ../rtl/chain/hbs_chain_pkg.sv
         - ../rtl/ascon/hbs_ascon_round.sv
         - ../rtl/ascon/hbs_ascon_rounds.sv
+        - ../rtl/chain/hbs_chain_lane.sv
         - ../rtl/chain/hbs_chain_ascon.sv
-        - ../rtl/chain/hbs_chain_format.sv
+        - ../rtl/chain/hbs_chain_layout.sv
         - ../rtl/chain/hbs_chain_sequencer.sv
         - ../rtl/chain/hbs_chain_mover.sv
         - ../rtl/chain/hbs_chain_unit.sv
-      ports: [instruction, result, memory, state]
+      ports: [instruction, preview, result, memory, state]
     hashes: [ascon-xof, ascon-xofa, ascon-hash, ascon-xof128]
     covers: {xmss: {n: [32]}, slh: {n: [16]}}
     backend: {folder: ../kernels/backends/chain}

@@ -13,14 +13,16 @@ module hbs_chain_ascon
 ) (
     input logic clk_i,
 
-    input  mode_t  mode_i,
-    input  work_t  work_i,
-    input  job_e   job_i,
-    input  block_t block_i,
-    input  logic   four_slots_i,
-    input  logic   first_i,       // no work is under way
-    input  logic   forget_i,      // the kept state is not for the next job
-    output logic   done_o,
+    input  mode_t   mode_i,
+    input  work_t   work_i,
+    input  job_e    job_i,
+    input  layout_t layout_i,
+    input  parts_t  parts_i,
+    input  logic    first_i,   // no work is under way
+    input  logic    forget_i,  // the kept state is not for the next job
+    output logic    done_o,
+
+    input logic [7:0] pad_i,
 
     input  part_e                  part_i,
     input  logic [5:0]             beat_i,
@@ -58,16 +60,17 @@ module hbs_chain_ascon
   logic [4:0] lane_q;
   logic [3:0] step_q;
 
-  // Where things lie in the block, in lanes. A header ends where slot 2 would start.
-  logic [4:0] node_lanes, pad_lane, prefix_lanes;
+  // Where things lie in the block, in lanes. A header ends where slot 2 would start. A hash goes on
+  // past its padding, for one lane of output after each permutation.
+  logic [4:0] pad_lane, last_lane, prefix_lanes;
   logic wide, init, header, hashing, shares_prefix, reuse;
 
   assign wide = mode_i.size == Size32;
   assign init = job_i == JobInit;
   assign header = job_i == JobHeader;
   assign hashing = work_i.job && !init;
-  assign node_lanes = wide ? 4 : 2;
-  assign pad_lane = header ? (wide ? 8 : 6) : four_slots_i ? (wide ? 16 : 10) : (wide ? 12 : 8);
+  assign pad_lane = header ? (wide ? 8 : 6) : layout_i.four_slots ? (wide ? 16 : 10) : (wide ? 12 : 8);
+  assign last_lane = header ? (wide ? 7 : 5) : layout_i.four_slots ? (wide ? 19 : 11) : (wide ? 15 : 9);
   assign prefix_lanes = mode_i.xmss ? 11 : wide ? 7 : 5;
   assign shares_prefix = mode_i.xmss ? job_i inside {JobKey, JobMaskLeft, JobMaskRight} : job_i == JobFinal;
   assign reuse = shares_prefix && prefix_valid_q;
@@ -82,18 +85,33 @@ module hbs_chain_ascon
   assign opening = first_i || between_q;
   assign all_rounds = mode_i.hash != Xofa || (work_i.job ? lane == pad_lane : work_i.full);
   assign step = !opening ? step_q : all_rounds ? '0 : 4'(4 / Rounds);
-  assign closing = running && step == 4'(12 / Rounds - 1);
+
+  // done_o releases the core's whole pipeline within the cycle, so it is decided from registers: no permutation
+  // of several cycles closes as it opens, and no job ends with its first lane.
+  assign closing = running && (Rounds == 12 || (!opening && step_q == 4'(12 / Rounds - 1)));
 
   always_comb begin
     if (!work_i.job) done_o = closing;
     else if (init) done_o = 1'b1;
-    else done_o = closing && (header ? lane + 5'd1 == pad_lane : output_lane + 5'd1 == node_lanes);
+    else done_o = closing && !first_i && lane_q == last_lane;
   end
 
+  // The input is zero past its padding, so squeezing needs no case of its own.
+  lane_t absorbed;
+
+  hbs_chain_lane u_lane (
+      .layout_i,
+      .parts_i,
+      .pad_i,
+      .wide_i  (wide),
+      .enable_i(hashing && opening),
+      .index_i (lane),
+      .lane_o  (absorbed)
+  );
+
   always_comb begin
-    round_in = !(first_i && work_i.job) ? state_q : reuse ? prefix_q : InitialState[mode_i.hash];
-    // The block is zero past its padding, so squeezing needs no case of its own until the block ends.
-    if (hashing && opening && lane < 17) round_in[0] ^= in_hash_order(block_i[lane], mode_i.hash);
+    round_in = !work_i.load ? state_q : reuse ? prefix_q : InitialState[mode_i.hash];
+    round_in[0] ^= in_hash_order(absorbed, mode_i.hash);
   end
 
   hbs_ascon_rounds #(

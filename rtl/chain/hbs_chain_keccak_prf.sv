@@ -20,13 +20,11 @@ module hbs_chain_keccak_prf
 
     output slot_t result_o
 );
-  localparam logic [7:0] Pad = 8'h1f;
-
   logic [1599:0] state_q, block, round_out;
 
   always_comb begin
-    if (size_i == Size24) block = 1600'({Pad, address_i, seed_i[191:0], XmssPrf, 24'b0});
-    else block = 1600'({Pad, address_i, seed_i, XmssPrf, 248'b0});
+    if (size_i == Size24) block = 1600'({ShakePad, address_i, seed_i[191:0], XmssPrf, 24'b0});
+    else block = 1600'({ShakePad, address_i, seed_i, XmssPrf, 248'b0});
     block[8*168-1] = !shake256_i;
     block[8*136-1] = shake256_i;
   end

@@ -17,7 +17,6 @@ module hbs_chain_mover #(
     input  logic        last_i,
     input  logic [31:0] address_i,
     input  logic [11:0] bytes_i,
-    output logic        begin_o,
     output logic        done_o,
 
     input  logic [5:0] rate_i,
@@ -41,28 +40,32 @@ module hbs_chain_mover #(
 );
   localparam int unsigned Shift = $clog2(Words);
 
-  logic [10:0] moved_q, total, left;
+  logic [10:0] moved_q, whole_words, left, left_q;
   logic [5:0] index, offset, beat, beat_q;
   logic [Words-1:0] mask, pad_mask, write_q, pad_mask_q;
   logic [3:0] count;
-  logic all_moved, full, move, arriving;
+  logic begun_q, all_moved, full, move, arriving;
 
   // The padding starts in the input's last, incomplete word, or in one more.
-  assign total = 11'(bytes_i[11:2]) + 11'(last_i);
-  assign left = total - moved_q;
-  assign all_moved = moved_q == total;
+  assign whole_words = 11'(bytes_i[11:2]);
+  assign left = begun_q ? left_q : whole_words + 11'(last_i);
+  assign all_moved = begun_q ? left_q == '0 : whole_words == '0 && !last_i;
 
   assign index = stream_i ? position_i : moved_q[5:0];
   assign offset = index & 6'(Words - 1);
   assign beat = index >> Shift;
 
+  // For each word of the beat: how far it lies past the first to be moved, and whether this beat can move it.
+  logic [Words-1:0][5:0] ahead;
+  logic [Words-1:0] in_reach;
+
   always_comb begin
     count = '0;
     for (int unsigned word = 0; word < Words; word++) begin
-      logic [5:0] ahead;
-      ahead = 6'(word) - offset;
-      mask[word] = ahead < 6'(Words) && 11'(ahead) < left && !(stream_i && (beat << Shift | 6'(word)) >= rate_i);
-      pad_mask[word] = last_i && 11'(ahead) + 11'd1 == left;
+      ahead[word] = 6'(word) - offset;
+      in_reach[word] = ahead[word] < 6'(Words) && !(stream_i && (beat << Shift | 6'(word)) >= rate_i);
+      mask[word] = in_reach[word] && 11'(ahead[word]) < left;
+      pad_mask[word] = last_i && 11'(ahead[word]) + 11'd1 == left;
       count += 4'(mask[word]);
     end
   end
@@ -71,15 +74,23 @@ module hbs_chain_mover #(
   assign move = enable_i && !all_moved && !full;
   assign arriving = write_q != '0;
 
-  assign begin_o = enable_i && moved_q == '0;
   assign advance_o = move && stream_i;
   assign position_o = position_i + 6'(count);
   assign permute_o = enable_i && !arriving && (all_moved ? last_i : full);
   assign pad_o = all_moved;
 
+  // done_o releases the core's whole pipeline within the cycle, so no adder may lie before it.
+  logic [10:0] left_to_store;
+  logic [Words-1:0] ends_store;
+
+  assign left_to_store = begun_q ? left_q : whole_words;
+  for (genvar word = 0; word < Words; word++) begin : gen_end
+    assign ends_store[word] = in_reach[word] && left_to_store == 11'(ahead[word]) + 11'd1;
+  end
+
   always_comb begin
     if (all_moved) done_o = enable_i && (!last_i || permuted_i);
-    else done_o = move && store_i && left == 11'(count);
+    else done_o = move && store_i && ends_store != '0;
   end
 
   assign mem_mask_o = bytes_i[1:0] == '0 ? mask & ~pad_mask : mask;
@@ -100,15 +111,18 @@ module hbs_chain_mover #(
   end
 
   always_ff @(posedge clk_i) begin
+    if (move) left_q <= left - 11'(count);
     beat_q <= beat;
     pad_mask_q <= pad_mask;
   end
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
+      begun_q <= 1'b0;
       moved_q <= '0;
       write_q <= '0;
     end else begin
+      begun_q <= (begun_q || move) && !done_o;
       if (done_o) moved_q <= '0;
       else if (move) moved_q <= moved_q + 11'(count);
       write_q <= move && !store_i ? mask : '0;

@@ -39,16 +39,34 @@ package hbs_chain_pkg;
     JobInit        // starts an empty hash
   } job_e;
 
-  // What an engine is asked for. It holds until the engine is done.
+  // What an engine is asked for. All but `load` holds until the engine is done.
   typedef struct packed {
     logic job;      // the sequencer's job
+    logic load;     // its first cycle, if it replaces the sponge
     logic permute;  // a permutation of the sponge as it stands,
     logic full;     // with all its rounds,
     logic pad;      // at the end of the input
   } work_t;
 
+  // All that a keyed input is made of.
+  typedef struct packed {slot_t seed, secret, address, key, left, right;} parts_t;
+
+  // Which of them fills a slot. With none, it is zero.
+  typedef struct packed {logic seed, secret, address, key, left, right;} choice_t;
+
+  typedef struct packed {
+    choice_t [3:0] slots;
+    logic          xmss;           // slot 0 is the function's code
+    logic [7:0]    function_code;
+    logic          three_slots;    // padding follows that many; a header has none
+    logic          four_slots;
+  } layout_t;
+
   // The byte that opens an XMSS hash's input says which function it is (RFC 8391, 5.1; SP 800-208, 5).
   localparam logic [7:0] XmssF = 0, XmssH = 1, XmssPrf = 3, XmssPrfKeygen = 4;
+
+  // The first byte of SHAKE's padding, and of TurboSHAKE's as we use it.
+  localparam logic [7:0] ShakePad = 8'h1f;
 
   function automatic logic [3:0] node_words(size_e size);
     return size == Size32 ? 8 : size == Size24 ? 6 : 4;

@@ -6,8 +6,10 @@
 //   3       Final                  MaskLeft, Final                  Final
 //
 // The second unit makes the last operand's mask, and the third the key, during the job before each Final.
-// A job's result is folded into an operand in the first cycle of the next job, on its way to the formatter.
+// A job's result is folded into an operand in the first cycle of the next job, on its way to the engine.
 // The operands are zero between instructions, so they are no part of a context and hold no secret.
+//
+// Whatever steers data into the rounds is decided a cycle early, from the preview, and comes from a register.
 module hbs_chain_sequencer
   import hbs_chain_pkg::*;
   import hbs_isa_pkg::*;
@@ -15,110 +17,112 @@ module hbs_chain_sequencer
     parameter int unsigned Units = 1
 ) (
     input logic clk_i,
-    input logic rst_ni,
 
-    input op_e        op_i,
+    // In the next cycle.
+    input logic       fresh_i,       // an instruction that is there will be in its first cycle
+    input op_e        next_op_i,
+    input logic       next_xmss_i,
+    input logic [7:0] next_from_i,
+    input logic       next_right_i,  // for a node: the value is the right child
+
+    // In this cycle.
+    input logic       active_i,   // a keyed instruction is under way
+    input logic       node_i,
     input logic       xmss_i,
-    input logic [7:0] from_i,
-    input logic [7:0] to_i,    // for a node, bit 0 says that the value is the right child
-
-    input logic park_i,   // keep the value as a child, because its sibling is about to replace it
-    input logic start_i,  // the first cycle of a job
-    input logic end_i,    // the last cycle of a job
+    input logic [7:0] to_i,
+    input logic       fetched_i,  // a node's sibling arrives
+    input logic       end_i,      // a job ends
 
     input slot_t value_i,
     input slot_t mask_i,   // from the second unit
 
     output job_e       job_o,
-    output logic       last_o,     // no job follows
-    output logic       prepare_o,  // a Final follows, for which the other units are to work
+    output job_e       next_job_o,        // job_o in the next cycle
+    output logic       last_o,            // no job follows
+    output logic       prepare_o,         // a Final follows, for which the other units are to work
     output logic [7:0] step_o,
-    output logic [7:0] next_step_o,
+    output logic [7:0] following_step_o,  // that of the job that follows
     output slot_t      left_o,
     output slot_t      right_o
 );
-  logic started_q;
-  job_e job_q, first_job, step_job, next_job;
-  logic [7:0] step_q;
-  slot_t left_q, right_q;
+  function automatic job_e step_job(logic xmss);
+    return !xmss || Units == 3 ? JobFinal : Units == 2 ? JobKey : JobMaskLeft;
+  endfunction
 
-  logic node;
-  assign node = op_i == OpChainNode;
+  job_e job_q, first_job, following_job;
+  logic [7:0] step_q;
 
   always_comb begin
-    if (!xmss_i || Units == 3) step_job = JobFinal;
-    else step_job = Units == 2 ? JobKey : JobMaskLeft;
-
-    unique case (op_i)
+    unique case (next_op_i)
       OpChainGrow: first_job = JobDerive;
-      OpChainNode: first_job = xmss_i ? JobMaskLeft : JobFinal;
+      OpChainNode: first_job = next_xmss_i ? JobMaskLeft : JobFinal;
       OpChainCompress: first_job = JobHeader;
       OpChainInit: first_job = JobInit;
-      default: first_job = xmss_i && Units == 3 ? JobWait : step_job;
+      default: first_job = next_xmss_i && Units == 3 ? JobWait : step_job(next_xmss_i);
     endcase
   end
 
-  assign job_o = started_q ? job_q : first_job;
-  assign step_o = started_q ? step_q : op_i == OpChainWalk ? from_i : '0;
-  assign next_step_o = job_o == JobFinal ? step_o + 8'd1 : step_o;
+  assign following_step_o = job_q == JobFinal ? step_q + 8'd1 : step_q;
 
   always_comb begin
-    next_job = step_job;
-    last_o   = 1'b0;
-    unique case (job_o)
-      JobMaskLeft: next_job = Units == 3 ? JobFinal : Units == 1 && node ? JobMaskRight : JobKey;
-      JobMaskRight: next_job = JobKey;
-      JobKey: next_job = JobFinal;
-      JobFinal: last_o = node || next_step_o == to_i;
+    following_job = step_job(xmss_i);
+    last_o = 1'b0;
+    unique case (job_q)
+      JobMaskLeft: following_job = Units == 3 ? JobFinal : Units == 1 && node_i ? JobMaskRight : JobKey;
+      JobMaskRight: following_job = JobKey;
+      JobKey: following_job = JobFinal;
+      JobFinal: last_o = node_i || step_q + 8'd1 == to_i;
       JobDerive: last_o = to_i == '0;
       JobHeader, JobInit: last_o = 1'b1;
       default: ;
     endcase
   end
 
-  assign prepare_o = xmss_i && !last_o && next_job == JobFinal;
+  assign next_job_o = fresh_i ? first_job : end_i ? following_job : job_q;
+  assign prepare_o = xmss_i && !last_o && following_job == JobFinal;
+  assign job_o = job_q;
+  assign step_o = step_q;
 
-  logic value_is_key, fold, fold_right, fold_mask;
-  logic value_left, value_right;
-
-  assign value_is_key = xmss_i && Units < 3 && job_o == JobFinal;
-  assign fold = start_i && job_o inside {JobFinal, JobKey, JobMaskLeft, JobMaskRight} && !value_is_key;
-  assign fold_right = node && (started_q ? Units == 1 && job_o == JobKey : !to_i[0]);
-  assign fold_mask = Units > 1 && start_i && xmss_i && job_o == JobFinal;
-  assign value_left = (fold && !fold_right) || (park_i && !to_i[0]);
-  assign value_right = (fold && fold_right) || (park_i && to_i[0]);
-
-  assign left_o = left_q ^ (value_left ? value_i : '0) ^ (fold_mask && !node ? mask_i : '0);
-  assign right_o = right_q ^ (value_right ? value_i : '0) ^ (fold_mask && node ? mask_i : '0);
-
-  // Reset is synchronous here, because it shares the gate that clears the operands anyway.
-  logic running_q;
   always_ff @(posedge clk_i) begin
-    if (!running_q || (end_i && job_o == JobFinal)) begin
+    job_q <= next_job_o;
+    if (fresh_i) step_q <= next_op_i == OpChainWalk ? next_from_i : '0;
+    else if (end_i) step_q <= following_step_o;
+  end
+
+  // What the next cycle folds into the operands. A node first parks the value, which its sibling will replace.
+  logic node, starts, parks, value_is_key, folds, folds_right, masks;
+
+  assign node = next_op_i == OpChainNode;
+  assign starts = fresh_i ? next_op_i == OpChainWalk : fetched_i || (end_i && !last_o);
+  assign parks = fresh_i && node;
+  assign value_is_key = next_xmss_i && Units < 3 && next_job_o == JobFinal;
+  assign folds = starts && next_job_o inside {JobFinal, JobKey, JobMaskLeft, JobMaskRight} && !value_is_key;
+  assign folds_right = node && (fetched_i ? !next_right_i : Units == 1 && next_job_o == JobKey);
+  assign masks = Units > 1 && starts && next_xmss_i && next_job_o == JobFinal;
+
+  logic value_left_q, value_right_q, mask_left_q, mask_right_q;
+  slot_t left_q, right_q;
+
+  assign left_o = left_q ^ (value_left_q ? value_i : '0) ^ (mask_left_q ? mask_i : '0);
+  assign right_o = right_q ^ (value_right_q ? value_i : '0) ^ (mask_right_q ? mask_i : '0);
+
+  // Nothing here needs a reset: any idle cycle sets it all.
+  always_ff @(posedge clk_i) begin
+    value_left_q <= (folds && !folds_right) || (parks && !next_right_i);
+    value_right_q <= (folds && folds_right) || (parks && next_right_i);
+    mask_left_q <= masks && !node;
+    mask_right_q <= masks && node;
+    if (!active_i || (end_i && job_q == JobFinal)) begin
       left_q  <= '0;
       right_q <= '0;
     end else begin
       left_q  <= left_o;
       right_q <= right_o;
     end
-    if (end_i) begin
-      job_q  <= next_job;
-      step_q <= next_step_o;
-    end
-  end
-
-  always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) begin
-      running_q <= 1'b0;
-      started_q <= 1'b0;
-    end else begin
-      running_q <= 1'b1;
-      if (end_i) started_q <= !last_o;
-    end
   end
 
 `ifndef SYNTHESIS
   OperandsWiped_A :
-  assert property (@(posedge clk_i) disable iff (!rst_ni) end_i && last_o |=> left_q == '0 && right_q == '0);
+  assert property (@(posedge clk_i) end_i && last_o |=> left_q == '0 && right_q == '0);
 `endif
 endmodule

@@ -1,7 +1,7 @@
 // The chain instructions (isa/chain.yaml), on Keccak or on Ascon.
 //
-//   memory <-> mover <-> seed, secret, address --> formatter --> engine --> value
-//                        sequencer: jobs, left and right operands <-----------'
+//   memory <-> mover <-> seed, secret, address --> layout --> engine --> value
+//                     sequencer: jobs, left and right operands <-----------'
 //
 // An instruction runs on the mover or on the sequencer. `chain.node` moves and then hashes, and `chain.compress`
 // hashes its header and then moves. The instruction's operands hold until done_o.
@@ -26,6 +26,10 @@ module hbs_chain_unit
     output logic        done_o,
     output logic [31:0] rd_o,
 
+    input op_e         next_op_i,
+    input logic [31:0] next_rs1_i,
+    input logic [31:0] next_rs2_i,
+
     output logic             mem_req_o,
     output logic             mem_we_o,
     output logic [31:0]      mem_addr_o,
@@ -44,7 +48,7 @@ module hbs_chain_unit
   logic [7:0][31:0] seed_q, secret_q, address_q;
   logic second_half_q, working_q;
 
-  // Ascon has no n = 24. Saying so removes its layouts from the formatter.
+  // Ascon has no n = 24. Saying so removes the logic for it.
   always_comb begin
     mode = mode_q;
     if (Ascon != 0) mode.size = size_e'({mode_q.size[1], 1'b0});
@@ -53,11 +57,11 @@ module hbs_chain_unit
   logic [5:0] rate;
   logic [7:0] pad;
   assign rate = Ascon != 0 ? 2 : mode.hash[0] ? 34 : 42;
-  assign pad  = Ascon == 0 ? 8'h1f : mode.hash == 2'd3 ? 8'h01 : 8'h80;
+  assign pad  = Ascon == 0 ? ShakePad : mode.hash == 2'd3 ? 8'h01 : 8'h80;
 
   // Decoding.
 
-  logic node, compress, stream, moves, sequences;
+  logic node, compress, stream, sets_mode, half_done;
   part_e part;
   logic [5:0] part_words;
 
@@ -67,23 +71,33 @@ module hbs_chain_unit
   assign mem_we_o = op_i inside {OpChainSt, OpChainSqueeze};
   assign part = stream ? PartRate : node ? PartValue : part_e'(chain_ld_part(instr_i));
   assign part_words = node ? 6'(node_words(mode.size)) : chain_ld_words(instr_i);
+  assign sets_mode = valid_i && op_i == OpChainSetmode;
+
+  // The next cycle, from the preview.
+  logic fresh, next_second_half, next_xmss, next_moves, next_sequences;
+  logic moves_q, sequences_q;
+
+  assign fresh = !valid_i || done_o;
+  assign next_second_half = !fresh && (second_half_q || half_done);
+  assign next_xmss = sets_mode ? rs1_i[4] : mode.xmss;
 
   always_comb begin
-    moves = 1'b0;
-    sequences = 1'b0;
-    unique case (op_i)
-      OpChainLd, OpChainSt, OpChainAbsorb, OpChainSqueeze: moves = 1'b1;
-      OpChainGrow, OpChainInit: sequences = 1'b1;
-      OpChainWalk: sequences = rs1_i[7:0] != rs2_i[7:0];
-      OpChainNode: {moves, sequences} = {!second_half_q, second_half_q};
-      OpChainCompress: {moves, sequences} = {second_half_q, !second_half_q};
+    {next_moves, next_sequences} = '0;
+    unique case (next_op_i)
+      OpChainLd, OpChainSt, OpChainAbsorb, OpChainSqueeze: next_moves = 1'b1;
+      OpChainGrow, OpChainInit: next_sequences = 1'b1;
+      OpChainWalk: next_sequences = next_rs1_i[7:0] != next_rs2_i[7:0];
+      OpChainNode: {next_moves, next_sequences} = {!next_second_half, next_second_half};
+      OpChainCompress: {next_moves, next_sequences} = {next_second_half, !next_second_half};
       default: ;
     endcase
   end
 
+  always_ff @(posedge clk_i) {moves_q, sequences_q} <= {next_moves, next_sequences};
+
   // Memory.
 
-  logic move_begins, moved, advance, mover_permutes, mover_pads, work_done;
+  logic moved, advance, mover_permutes, mover_pads, work_done;
   logic [5:0] next_position, beat;
   logic [Words-1:0] write;
   logic [Words-1:0][31:0] loaded, engine_data, engine_write;
@@ -93,13 +107,12 @@ module hbs_chain_unit
   ) u_mover (
       .clk_i,
       .rst_ni,
-      .enable_i  (valid_i && moves),
+      .enable_i  (valid_i && moves_q),
       .store_i   (mem_we_o),
       .stream_i  (stream),
       .last_i    (compress || (op_i == OpChainAbsorb && chain_absorb_last(instr_i) != '0)),
       .address_i (rs1_i),
       .bytes_i   (stream ? rs2_i[11:0] : {4'b0, part_words, 2'b0}),
-      .begin_o   (move_begins),
       .done_o    (moved),
       .rate_i    (rate),
       .position_i(position_q),
@@ -160,56 +173,64 @@ module hbs_chain_unit
   // Hashing.
 
   work_t work;
-  job_e job;
-  logic last_job, prepare, four_slots;
-  logic [7:0] step, next_step;
-  slot_t value, mask, key, left, right;
-  block_t block;
+  job_e job, next_job;
+  logic last_job, prepare, next_working, loads_q;
+  logic [7:0] step, following_step;
+  slot_t value, mask, key, left, right, job_address;
+  layout_t layout;
+  parts_t parts;
 
-  assign work.job = valid_i && sequences;
+  assign work.job = valid_i && sequences_q;
+  assign work.load = valid_i && loads_q;
   assign work.permute = mover_permutes || (valid_i && op_i == OpChainPermute);
   assign work.pad = stream && mover_pads;
   assign work.full = !stream || mover_pads;
+
+  assign next_working = (work.job || work.permute) && !work_done;
+  always_ff @(posedge clk_i) loads_q <= next_sequences && !next_working && next_job != JobWait;
 
   hbs_chain_sequencer #(
       .Units(Units)
   ) u_sequencer (
       .clk_i,
-      .rst_ni,
-      .op_i,
-      .xmss_i     (mode.xmss),
-      .from_i     (rs1_i[7:0]),
-      .to_i       (rs2_i[7:0]),
-      .park_i     (node && move_begins),
-      .start_i    (work.job && !working_q),
-      .end_i      (work.job && work_done),
-      .value_i    (value),
-      .mask_i     (mask),
-      .job_o      (job),
-      .last_o     (last_job),
-      .prepare_o  (prepare),
-      .step_o     (step),
-      .next_step_o(next_step),
-      .left_o     (left),
-      .right_o    (right)
+      .fresh_i         (fresh),
+      .next_op_i,
+      .next_xmss_i     (next_xmss),
+      .next_from_i     (next_rs1_i[7:0]),
+      .next_right_i    (next_rs2_i[0]),
+      .active_i        (work.job || (valid_i && node)),
+      .node_i          (node),
+      .xmss_i          (mode.xmss),
+      .to_i            (rs2_i[7:0]),
+      .fetched_i       (node && moved),
+      .end_i           (work.job && work_done),
+      .value_i         (value),
+      .mask_i          (mask),
+      .job_o           (job),
+      .next_job_o      (next_job),
+      .last_o          (last_job),
+      .prepare_o       (prepare),
+      .step_o          (step),
+      .following_step_o(following_step),
+      .left_o          (left),
+      .right_o         (right)
   );
 
-  hbs_chain_format u_format (
-      .job_i       (job),
-      .node_i      (node),
-      .xmss_i      (mode.xmss),
-      .size_i      (mode.size),
-      .step_i      (step),
-      .pad_i       (pad),
-      .seed_i      (seed_q),
-      .secret_i    (secret_q),
-      .address_i   (address_q),
-      .key_i       (key),
-      .left_i      (left),
-      .right_i     (right),
-      .block_o     (block),
-      .four_slots_o(four_slots)
+  hbs_chain_layout u_layout (
+      .clk_i,
+      .next_job_i (next_job),
+      .next_node_i(next_op_i == OpChainNode),
+      .next_xmss_i(next_xmss),
+      .job_i      (job),
+      .node_i     (node),
+      .xmss_i     (mode.xmss),
+      .step_i     (step),
+      .address_i  (address_q),
+      .layout_o   (layout),
+      .address_o  (job_address)
   );
+
+  assign parts = '{seed: seed_q, secret: secret_q, address: job_address, key: key, left: left, right: right};
 
   if (Ascon != 0) begin : gen_ascon
     logic [9:0][31:0] sponge;
@@ -219,21 +240,22 @@ module hbs_chain_unit
         .Mem   (Mem)
     ) u_engine (
         .clk_i,
-        .mode_i      (mode),
-        .work_i      (work),
-        .job_i       (job),
-        .block_i     (block),
-        .four_slots_i(four_slots),
-        .first_i     (!working_q),
-        .forget_i    (!valid_i || done_o),
-        .done_o      (work_done),
-        .part_i      (part),
-        .beat_i      (beat),
-        .write_i     (write),
-        .data_i      (engine_write),
-        .data_o      (engine_data),
-        .state_o     (sponge),
-        .value_o     (value)
+        .mode_i  (mode),
+        .work_i  (work),
+        .job_i   (job),
+        .layout_i(layout),
+        .parts_i (parts),
+        .first_i (!working_q),
+        .forget_i(fresh),
+        .done_o  (work_done),
+        .pad_i   (pad),
+        .part_i  (part),
+        .beat_i  (beat),
+        .write_i (write),
+        .data_i  (engine_write),
+        .data_o  (engine_data),
+        .state_o (sponge),
+        .value_o (value)
     );
 
     assign mask = '0;
@@ -241,7 +263,7 @@ module hbs_chain_unit
     assign state_o = {rd_o, address_q, secret_q, seed_q, value, sponge};
 
     logic unused_by_ascon;
-    assign unused_by_ascon = ^{prepare, next_step};
+    assign unused_by_ascon = ^{prepare, following_step};
   end else begin : gen_keccak
     logic [49:0][31:0] sponge;
     logic [4:0] round_step;
@@ -252,18 +274,20 @@ module hbs_chain_unit
         .Mem   (Mem)
     ) u_engine (
         .clk_i,
-        .hash_i (mode.hash),
-        .work_i (work),
-        .job_i  (job),
-        .block_i(block),
-        .first_i(!working_q),
-        .done_o (work_done),
-        .step_o (round_step),
-        .beat_i (beat),
-        .write_i(part inside {PartSeed, PartSecret, PartAddress} ? '0 : write),
-        .data_i (engine_write),
-        .data_o (engine_data),
-        .state_o(sponge)
+        .hash_i  (mode.hash),
+        .size_i  (mode.size),
+        .work_i  (work),
+        .job_i   (job),
+        .layout_i(layout),
+        .parts_i (parts),
+        .first_i (!working_q),
+        .done_o  (work_done),
+        .step_o  (round_step),
+        .beat_i  (beat),
+        .write_i (part inside {PartSeed, PartSecret, PartAddress} ? '0 : write),
+        .data_i  (engine_write),
+        .data_o  (engine_data),
+        .state_o (sponge)
     );
 
     assign results[1] = sponge[7:0];
@@ -279,7 +303,7 @@ module hbs_chain_unit
             .shake256_i(mode.hash[0]),
             .size_i    (mode.size),
             .seed_i    (seed_q),
-            .address_i (xmss_address(address_q, node, next_step, unit == 3 ? 2'd0 : node ? 2'd2 : 2'd1)),
+            .address_i (xmss_address(address_q, node, following_step, unit == 3 ? 2'd0 : node ? 2'd2 : 2'd1)),
             .result_o  (results[unit])
         );
       end else begin : gen_absent
@@ -293,15 +317,14 @@ module hbs_chain_unit
     assign state_o = {rd_o, address_q, secret_q, seed_q, sponge};
 
     logic unused_by_keccak;
-    assign unused_by_keccak = ^{four_slots, prepare, next_step, round_step};
+    assign unused_by_keccak = ^{prepare, following_step, round_step};
   end
 
   // Completion and the mode.
 
-  logic half_done;
   always_comb begin
-    if (moves) half_done = moved;
-    else if (sequences) half_done = work_done && last_job;
+    if (moves_q) half_done = moved;
+    else if (sequences_q) half_done = work_done && last_job;
     else half_done = op_i != OpChainPermute || work_done;
   end
 
@@ -315,10 +338,10 @@ module hbs_chain_unit
       second_half_q <= 1'b0;
       working_q <= 1'b0;
     end else begin
-      working_q <= (work.job || work.permute) && !work_done;
-      if (valid_i && half_done) second_half_q <= !done_o;
+      working_q <= next_working;
+      second_half_q <= next_second_half;
 
-      if (valid_i && op_i == OpChainSetmode) begin
+      if (sets_mode) begin
         mode_q <= mode_t'(rs1_i[4:0]);
         position_q <= rs1_i[13:8];
       end else if (work_done) begin
@@ -331,7 +354,7 @@ module hbs_chain_unit
   end
 
   logic unused_operands;
-  assign unused_operands = ^{instr_i, rs2_i[31:12]};
+  assign unused_operands = ^{instr_i, rs2_i[31:12], next_rs1_i[31:8], next_rs2_i[31:8]};
 
 `ifndef SYNTHESIS
   PositionInBlock_A :

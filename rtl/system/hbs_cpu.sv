@@ -100,8 +100,8 @@ module hbs_cpu
   );
 
   logic        valid, done, busy;
-  op_e         op;
-  logic [31:0] instr, rs1, rs2, rd;
+  op_e         op, next_op;
+  logic [31:0] instr, rs1, rs2, next_rs1, next_rs2, rd;
 
   hbs_shell u_shell (
     .clk_i,
@@ -117,6 +117,9 @@ module hbs_cpu
     .instr_o       (instr),
     .rs1_o         (rs1),
     .rs2_o         (rs2),
+    .next_op_o     (next_op),
+    .next_rs1_o    (next_rs1),
+    .next_rs2_o    (next_rs2),
     .done_i        (done),
     .rd_i          (rd),
     .busy_i        (busy)
@@ -138,6 +141,9 @@ module hbs_cpu
     .rs1_i        (rs1),
     .rs2_i        (rs2),
     .done_o       (done),
+    .next_op_i    (next_op),
+    .next_rs1_i   (next_rs1),
+    .next_rs2_i   (next_rs2),
     .rd_o         (rd),
     .busy_o       (busy),
     .mem_req_o    (mem_req),

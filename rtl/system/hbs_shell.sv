@@ -22,6 +22,9 @@ module hbs_shell
   output logic [31:0]      instr_o,
   output logic [31:0]      rs1_o,
   output logic [31:0]      rs2_o,
+  output op_e              next_op_o,
+  output logic [31:0]      next_rs1_o,
+  output logic [31:0]      next_rs2_o,
   input  logic             done_i,
   input  logic [31:0]      rd_i,
   input  logic             busy_i
@@ -79,6 +82,13 @@ module hbs_shell
 
   assign xif_result.result_valid = valid_o && done_i;
 
+  // An instruction stays in write-back until it is done, and the one that follows it is in execute by now.
+  logic stays;
+  assign stays      = xif_result.result_ready && !(valid_o && done_i);
+  assign next_op_o  = stays ? writeback_q.op : execute_q.op;
+  assign next_rs1_o = stays ? writeback_q.rs1 : execute_q.rs1;
+  assign next_rs2_o = stays ? writeback_q.rs2 : execute_q.rs2;
+
   // The core takes the destination from its own pipeline, and reads no other field.
   always_comb begin
     xif_result.result      = '0;
@@ -94,4 +104,7 @@ module hbs_shell
   HeldUntilDone_A: assert property (@(posedge clk_i) disable iff (!rst_ni)
       valid_o && !done_i |=> valid_o && $stable(writeback_q))
     else $error("an instruction left write-back before its unit was done");
+  Previewed_A: assert property (@(posedge clk_i) disable iff (!rst_ni)
+      valid_o |-> {op_o, rs1_o, rs2_o} == $past({next_op_o, next_rs1_o, next_rs2_o}))
+    else $error("an instruction reached write-back that was not previewed");
 endmodule

@@ -138,7 +138,9 @@ class BehaviourEntry(Entry):
     class_name: Identifier = Field(alias="class")
 
 
-PortGroup = Literal["instruction", "result", "background", "memory", "device", "registers", "state"]
+PortGroup = Literal[
+    "instruction", "preview", "result", "background", "memory", "device", "registers", "state"
+]
 
 
 class RtlEntry(Entry):
