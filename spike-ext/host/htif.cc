@@ -1,5 +1,7 @@
 #include "host/htif.h"
 
+#include <algorithm>
+
 namespace hbs {
 namespace {
 

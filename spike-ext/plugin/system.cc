@@ -36,9 +36,13 @@ reg_t System::custom(insn_t insn, reg_t pc) {
   running_pc_ = uint32_t(pc);
   running_ = unit().decode(operands.word);
   machine_.reach(running_pc_);
-  if (!running_->is_legal(operands)) illegal(insn);
-
-  plan_ = running_->plan(operands);
+  try {
+    if (!running_->is_legal(operands)) illegal(insn);
+    plan_ = running_->plan(operands);
+  } catch (const DivisionByZero &) {
+    throw Refusal{running_pc_, std::string("the description of ") + running_->mnemonic +
+                                   " divides by zero here; rule that out in its first 'require'"};
+  }
   if (plan_.latency == 0 || std::max(plan_.latency, plan_.background) > kMaxLatency) {
     throw Refusal{running_pc_, std::string("the latency of ") + running_->mnemonic + " comes out as " +
                                    std::to_string(int32_t(plan_.latency)) + ", and its background as " +

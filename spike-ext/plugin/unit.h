@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hbs/hart.h"
+#include "hbs/platform.h"
 
 namespace hbs {
 
@@ -24,8 +25,9 @@ struct Window {
   bool readable = false, writable = false;
 };
 
-// Far above any real instruction, and far below an expression that has wrapped round.
-constexpr uint32_t kMaxLatency = 1 << 24;
+// A divisor that comes from registers or state is known only as the instruction runs.
+struct DivisionByZero {};
+inline uint32_t divisor(uint32_t value) { return value != 0 ? value : throw DivisionByZero{}; }
 
 struct Plan {
   uint32_t latency, background;

@@ -10,6 +10,14 @@ from hbslab.isa.core import decode_core
 from hbslab.isa.emit.reference import diagram
 from hbslab.isa.encoding import clashes
 
+DEVICE = """device: {size: 4, registers: {name: port, offset: 0},
+      exercises: {let: {words: [1, 4]}, steps: {write: port, repeat: words}}}"""
+
+
+def with_key(line):
+    """The edit that adds a key to the scaffold's variant."""
+    return "    backend:", f"    {line}\n    backend:"
+
 
 def test_built_in_encodings_are_disjoint_and_leave_custom_3_to_users():
     instructions = list(load_catalog().instructions.values())
@@ -59,6 +67,7 @@ def test_a_wrong_variant_is_refused(spec, message):
         ("class: load", "class: lode", "demo.sum", "must be 'load'"),
         ("latency: count + 1", "latency: count / 2", "demo.sum", "is not allowed"),
         ("latency: count + 1", "latency: __import__('os')", "demo.sum", "is not allowed"),
+        ("pure: true", "require: [bits(rs1, 1, 0) == 0]", "demo.ror", "commas in quotes"),
         ("demo.ror, demo.sum", "demo.rol, demo.sum", "demo", "nearest: demo.ror"),
         ("header: behaviour.h", "header: gone.h", "demo", "gone.h does not exist"),
         ("result, memory, state", "result, state", "demo", "needs the port groups memory"),
@@ -84,13 +93,16 @@ def test_a_mistake_gives_file_line_and_entry(tmp_path, old, new, entry, message)
         ("format: 1\nname: [\n", "not valid YAML"),
         ("format: 1\nname: a\nName: b\n", ":3: key 'Name' is given twice"),
         ("format: 1\nname: keccak\nsummary: x\n", "already is an extension"),
+        ("format: 1\nvariants:\n\t- name: a\n", ":3: .*with a tab"),
+        ("format:\xa01\nname: a\n", ":1: .*no-break space"),
+        ("```yaml\nformat: 1\n```\n", ":1: .*Markdown"),
         ("- 1\n", "must hold 'key: value' pairs"),
         ("a: &a [*a]\n", "YAML"),
         ("format: 1\nname: x\nsummary: x\nvariants: {name: v, summary: x, extends: v}", "extends itself"),
     ],
 )
 def test_a_broken_file_is_refused(tmp_path, text, message):
-    (tmp_path / "x.yaml").write_text(text)
+    (tmp_path / "x.yaml").write_text(text, encoding="utf-8")
     with pytest.raises(InputError, match=message):
         load_catalog([tmp_path])
 
@@ -133,7 +145,13 @@ def test_the_diagram_shows_each_field(tmp_path):
         ("sha256,", "sha265,", "nearest: sha256"),
         ("folder: backend", "folder: example.c", "no folder with an hbs_backend.h"),
         ("header: behaviour.h", "header: backend", "is a folder"),
-        ("    backend:", "    constants: {mem: 7}\n    backend:", "port's width"),
+        (*with_key("constants: {mem: 7}"), "port's width"),
+        (*with_key("covers: {xmss: {heigth: 10}}"), "xmss has no parameter 'heigth'"),
+        (*with_key("knobs: {depth: {values: [1, 2, auto], default: 1}}"), "all whole numbers or all words"),
+        (*with_key("knobs: {rounds: {min: 0, max: 2, default: 1}}"), "rounds per cycle"),
+        (*with_key("constants: {units: 0}"), "permutation units"),
+        (*with_key(DEVICE.replace("repeat: words", "repeat: wrds")), "uses 'wrds'.*nearest: words"),
+        (*with_key(DEVICE.replace("[1, 4]", "[1, words]")), "uses 'words'"),
     ],
 )
 def test_a_value_that_cannot_work_is_refused(tmp_path, old, new, message):
@@ -157,3 +175,13 @@ variants:
     )
     variants = load_catalog([folder]).variants
     assert (variants["more"].has_rtl, variants["same"].has_rtl) == (False, True)
+
+
+def test_a_knob_that_breaks_a_latency_is_refused_when_it_is_chosen(tmp_path):
+    folder = scaffold(tmp_path)
+    edit(folder / "demo.yaml", "    pure: true", "    latency: 2 // lanes")
+    edit(folder / "demo.yaml", *with_key("knobs: {lanes: {min: 0, max: 4, default: 1}}"))
+    assert resolve_variant("demo:lanes=2", [folder]).label == "demo:lanes=2"
+    for lanes, message in ((0, "divides by zero"), (4, "not within 1 to")):
+        with pytest.raises(InputError, match=f"demo:lanes={lanes}: demo.ror.* {message}"):
+            resolve_variant(f"demo:lanes={lanes}", [folder])

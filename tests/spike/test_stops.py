@@ -76,6 +76,18 @@ def test_a_custom_access_outside_ram_traps(tmp_path, address):
         run_assembly(tmp_path, f"{address}; demo.sum a5, 2", "demo", extensions=[scaffold(tmp_path)])
 
 
+def test_a_trap_names_every_condition_of_its_instruction(tmp_path):
+    instruction = next(
+        each
+        for each in resolve_variant("keccak-chain").instructions
+        if any(condition.text.startswith("bits(") for condition in each.require)
+    )
+    word = instruction.encode({operand.name: 10 for operand in instruction.operands})
+    with pytest.raises(ProgramError, match="illegal instruction") as stop:
+        run_assembly(tmp_path, f"li a0, -1; .word {word}", "keccak-chain")
+    assert all(condition.text in str(stop.value) for condition in instruction.require)
+
+
 def test_a_behaviour_may_touch_only_the_memory_that_is_described(tmp_path):
     folder = scaffold(tmp_path)
     edit(folder / "behaviour.h", "word < count", "word <= count")
@@ -103,3 +115,11 @@ def test_a_region_may_not_end_during_background_work(tmp_path):
     waited = run_assembly(tmp_path, "demo.sum a5, 1; demo.swap a0, x0", "demo", extensions=[folder])
     # The second instruction's cycle in execute passes during the 20.
     assert (waited.cycles, waited.waiting_cycles) == (3 + 19 + 2, 19)
+
+
+def test_a_division_by_zero_in_a_description_names_the_instruction(tmp_path):
+    folder = scaffold(tmp_path)
+    edit(folder / "demo.yaml", "rtl: {", "# rtl: {")
+    edit(folder / "demo.yaml", "latency: count + 1", "latency: 1 + count // (rs1 - rs1)")
+    with pytest.raises(ProgramError, match=r"description of demo\.sum divides by zero"):
+        run_assembly(tmp_path, "demo.sum a5, 1", "demo", extensions=[folder])

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from hbslab import cache
 from hbslab.errors import InputError, nearest_names, unknown_name
+from hbslab.isa.limits import broken_limit
 from hbslab.isa.model import Instruction, Knob, KnobValue, Variant
 from hbslab.paths import data_root
 
@@ -49,7 +50,11 @@ class Catalog:
             if not equals or knob in chosen:
                 raise InputError(f"{name}: give {knob} once, as {knob}={variant.knobs[knob].default}")
             chosen[knob] = _knob_value(name, variant.knobs[knob], text)
-        return replace(variant, settings={**variant.settings, **chosen})
+        variant = replace(variant, settings={**variant.settings, **chosen})
+        # Loading has checked the defaults.
+        if chosen and not variant.built_in and (problem := broken_limit(variant)):
+            raise InputError(f"{variant.label}: {problem}; change the knobs, or {variant.source}")
+        return variant
 
     def _no_such_knob(self, variant: Variant, knob: str) -> InputError:
         hint = nearest_names(knob, variant.knobs) if variant.knobs else "it has no knobs"

@@ -28,6 +28,8 @@ _OPERATORS: dict[type, tuple[str, Callable[[int, int], int]]] = {
 }
 _FUNCTIONS = {"ceil": 2, "min": 2, "max": 2, "bits": 3}
 _WORD = 0xFFFF_FFFF
+DIVISOR = "/"
+"""In a spelling, the key of a function that checks each divisor that holds a name."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,15 @@ class _Node:
 
     head: int | str
     arguments: tuple["_Node", ...] = ()
+
+
+@dataclass(frozen=True)
+class FixedBits:
+    """The condition `name & mask == value`."""
+
+    name: str
+    mask: int
+    value: int
 
 
 def _fold(head: str, nodes: list[_Node]) -> _Node:
@@ -122,12 +133,35 @@ def _render(node: _Node, dialect: Dialect, spelling: Mapping[str, str]) -> str:
         return word(f"{a} {'<' if node.head == 'min' else '>'} {b} ? {a} : {b}")
     if node.head in ("&&", "||"):
         return word(f"{a} != 0 {node.head} {b} != 0")
+    if dialect == "c" and node.head in ("<<", ">>") and node.arguments[1].head not in range(32):
+        return word(f"{b} < 32u ? {a} {node.head} ({b} & 31u) : 0u")  # C leaves a longer shift undefined.
+    if node.head in ("/", "%") and DIVISOR in spelling and _names(node.arguments[1]):
+        b = f"{spelling[DIVISOR]}({b})"
     return word(f"{a} {node.head} {b}")
 
 
 def _names(node: _Node) -> frozenset[str]:
     is_name = isinstance(node.head, str) and (not node.arguments or node.head.startswith("unit."))
     return frozenset([str(node.head)] if is_name else []).union(*map(_names, node.arguments))
+
+
+def _conjuncts(node: _Node) -> list[_Node]:
+    return [part for each in node.arguments for part in _conjuncts(each)] if node.head == "&&" else [node]
+
+
+def _fixed_bits(node: _Node, value: int, mask: int = _WORD) -> list[FixedBits] | None:
+    """What `node & mask == value` asks of single bits, if it asks nothing else."""
+    match node:
+        case _Node(str(name), ()) if value & mask == value:
+            return [FixedBits(name, mask, value)]
+        case _Node("&", (operand, _Node(int(kept)))):
+            return _fixed_bits(operand, value, mask & kept)
+        case _Node(">>", (operand, _Node(int(shift)))) if shift < 32 and value << shift <= _WORD:
+            return _fixed_bits(operand, value << shift, mask << shift & _WORD)
+        case _Node("|", (left, right)) if value == 0:
+            first, second = _fixed_bits(left, 0, mask), _fixed_bits(right, 0, mask)
+            return first and second and first + second
+    return None
 
 
 @dataclass(frozen=True)
@@ -144,12 +178,25 @@ class Expression:
         try:
             return Expression(text, _convert(ast.parse(text.lower(), mode="eval").body))
         except (SyntaxError, RecursionError):
-            raise ValueError(f"{text!r} is not an expression") from None
+            # Within [ ] or { }, YAML cuts bits(x, 1, 0) at its commas.
+            hint = "; put one that has commas in quotes" if text.count("(") > text.count(")") else ""
+            raise ValueError(f"{text!r} is not an expression{hint}") from None
 
     @property
     def names(self) -> frozenset[str]:
         """Knobs, operands and `unit.NAME`s that it uses."""
         return _names(self._tree)
+
+    def split(self) -> list["FixedBits | Expression"]:
+        """Conditions that all hold just if this one does. As many as can be are about fixed bits."""
+        parts: list[FixedBits | Expression] = []
+        for node in _conjuncts(self._tree):
+            match node:
+                case _Node("==", (operand, _Node(int(value)))) if fixed := _fixed_bits(operand, value):
+                    parts += fixed
+                case _:
+                    parts.append(Expression(self.text, node))
+        return parts
 
     def evaluate(self, values: Mapping[str, int]) -> int:
         return _evaluate(self._tree, values)

@@ -92,19 +92,28 @@ class Instruction:
 
     @property
     def guards(self) -> tuple[Expression, ...]:
-        """Every condition that must hold, or it traps: ranges, `require`, and the addresses."""
+        """Every condition that must hold, or it traps: ranges, the addresses, and `require`."""
+        return (*self.range_guards, *self._address_guards, *self.require)
+
+    @property
+    def range_guards(self) -> tuple[Expression, ...]:
         texts = []
         for operand in self.immediates:
             if operand.minimum > 0:
                 texts.append(f"{operand.name} >= {operand.minimum}")
             if operand.maximum < (1 << operand.width) - 1:
                 texts.append(f"{operand.name} <= {operand.maximum}")
+        return tuple(map(Expression.parse, texts))
+
+    @property
+    def _address_guards(self) -> tuple[Expression, ...]:
+        texts = []
         ram_bits, guard_bits = RAM_BYTES.bit_length() - 1, GUARD_BYTES.bit_length() - 1
         for address in dict.fromkeys(memory.address for memory in self.memory):
             texts.append(f"bits({address}, 1, 0) == 0")
             texts.append(f"bits({address}, 31, {ram_bits}) == {RAM_BASE >> ram_bits}")
             texts.append(f"bits({address}, {ram_bits - 1}, {guard_bits}) != {RAM_BYTES // GUARD_BYTES - 1}")
-        return (*map(Expression.parse, texts), *self.require)
+        return tuple(map(Expression.parse, texts))
 
     def encode(self, fields: Mapping[str, int]) -> int:
         """The word with these register numbers and immediates."""

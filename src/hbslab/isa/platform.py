@@ -1,4 +1,4 @@
-"""The memory map that the runtime, Spike and the RTL system share."""
+"""The memory map and the limits that the runtime, Spike and the RTL system share."""
 
 RAM_BASE = 0x8000_0000
 RAM_BYTES = 64 << 20

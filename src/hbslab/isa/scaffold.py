@@ -16,6 +16,8 @@ _MENTION = re.compile(rf"(?<=_){_PLACEHOLDER}|{_PLACEHOLDER}(?=_|\.(?!yaml)\w)|(
 
 
 def _is_taken(name: str) -> bool:
+    if name == "hbs":  # Its module would be hbs_unit, like the generated one around it.
+        return True
     catalog = load_catalog()
     prefixes = {mnemonic.partition(".")[0] for mnemonic in catalog.instructions}
     return name in {*catalog.variants, *(extension.name for extension in catalog.extensions), *prefixes}

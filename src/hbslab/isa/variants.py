@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import product
 
 from hbslab.errors import nearest_names
 from hbslab.isa import model
 from hbslab.isa.expression import Expression
+from hbslab.isa.limits import broken_limit
 from hbslab.isa.model import Instruction, Knob, Variant
-from hbslab.isa.platform import DEVICE_MAX_BYTES, GUARD_BYTES, MAX_LATENCY, PORT_WIDTHS
+from hbslab.isa.platform import DEVICE_MAX_BYTES, PORT_WIDTHS
 from hbslab.isa.schema import DeviceExerciseEntry, KnobEntry, VariantEntry
 from hbslab.isa.source import Place, Source
 from hbslab.reference.parameters import HASHES
 
-_MOST_IMMEDIATES = 8
+_SHAPE = ("n", "w", "h", "d", "k", "tree_height", "chains")
+_COVERED_PARAMETERS = {"xmss": (*_SHAPE, "balanced"), "slh": (*_SHAPE, "a", "round3")}
 
 
 class VariantReader:
@@ -39,10 +40,6 @@ class VariantReader:
         knobs = {name: knob for name, knob in base.knobs.items() if name not in entry.constants}
         knobs |= {name: self._knob(name, knob) for name, knob in entry.knobs.items()}
         state = [model.StateField(field.name, field.words, field.summary) for field in entry.state or []]
-        covers = {
-            str(scheme): {name: tuple(values) for name, values in limits.items()}
-            for scheme, limits in (entry.covers or {}).items()
-        }
         variant = replace(
             base,
             name=entry.name,
@@ -60,7 +57,7 @@ class VariantReader:
             behaviour=self._behaviour() or base.behaviour,
             rtl=self._rtl() or self._inherited_rtl(base),
             hashes=base.hashes if entry.hashes is None else tuple(entry.hashes),
-            covers=base.covers if entry.covers is None else covers,
+            covers=base.covers if entry.covers is None else self._covers(),
             backend=self._backend() or base.backend,
         )
         self._check(variant)
@@ -94,9 +91,22 @@ class VariantReader:
             values = range(entry.min, entry.max + 1)
         elif entry.min is not None or entry.max is not None or not values:
             raise self.fail(f"the knob {name} needs either 'values', or 'min' and 'max'", "knobs", name)
+        # Hardware sees a word as its position, which could equal one of the numbers.
+        if len({type(value) for value in entry.values}) > 1:
+            raise self.fail(f"the values of {name} must be all whole numbers or all words", "knobs", name)
         if entry.default not in values:
             raise self.fail(f"the default of {name}, {entry.default}, is not among its values", "knobs", name)
         return Knob(name, entry.summary, entry.default, values, entry.hardware)
+
+    def _covers(self) -> dict[str, dict[str, tuple[int, ...]]]:
+        covers: dict[str, dict[str, tuple[int, ...]]] = {}
+        for scheme, limits in (self.entry.covers or {}).items():
+            for name in limits:
+                if name not in _COVERED_PARAMETERS[scheme]:
+                    hint = nearest_names(name, _COVERED_PARAMETERS[scheme])
+                    raise self.fail(f"{scheme} has no parameter {name!r}; {hint}", "covers", scheme, name)
+            covers[scheme] = {name: tuple(values) for name, values in limits.items()}
+        return covers
 
     def _device(self) -> model.Device | None:
         if not (entry := self.entry.device):
@@ -188,11 +198,15 @@ class VariantReader:
             raise self.fail(
                 f"mem is the memory port's width, one of {', '.join(map(str, PORT_WIDTHS))}", "knobs", "mem"
             )
+        if variant.hashes:
+            self._check_counts(variant)
+        self._check_exercises(variant)
         if variant.has_unit and not variant.behaviour:
             raise self.fail("it has instructions or a device, so it needs a 'behaviour'")
         for instruction in variant.instructions:
             self._check_names(variant, instruction)
-            self._check_values(variant, instruction)
+        if problem := broken_limit(variant):
+            raise self.fail(problem)
         if not variant.rtl:
             return
         needed = {
@@ -206,6 +220,31 @@ class VariantReader:
         }
         if missing := [group for group, used in needed.items() if used and group not in variant.rtl.ports]:
             raise self.fail(f"its RTL needs the port groups {', '.join(missing)}; add them to 'ports'", "rtl")
+
+    def _check_counts(self, variant: Variant) -> None:
+        """hbslab itself divides by these two."""
+        for name, meaning in (("rounds", "rounds per cycle"), ("units", "permutation units")):
+            knob = variant.knobs.get(name)
+            values = knob.values if knob and knob.hardware else [variant.constants.get(name, 1)]
+            if isinstance(values[0], str) or 0 in values:
+                problem = f"{name} counts the {meaning}, so it must be 1 or more; rename it if it does not"
+                raise self.fail(problem, "knobs", name)
+
+    def _check_exercises(self, variant: Variant) -> None:
+        for index, exercise in enumerate(variant.device.exercises if variant.device else ()):
+            known, unknown = set(variant.hardware_values), set[str]()
+            for name, ends in exercise.let.items():
+                unknown.update(*(end.names - known for end in ends))
+                known.add(name)
+            for step in exercise.steps:
+                expressions = (step.value, step.repeat, step.stride, step.mask, step.until)
+                unknown.update(*(each.names - known for each in expressions if each))
+            if unknown:
+                name = min(unknown)
+                problem = f"an exercise uses {name!r}, which is no hardware knob and no earlier 'let'"
+                raise self.fail(
+                    f"{problem}; {nearest_names(name, sorted(known))}", "device", "exercises", index
+                )
 
     def _check_names(self, variant: Variant, instruction: Instruction) -> None:
         operands = {operand.name for operand in instruction.inputs}
@@ -224,30 +263,3 @@ class VariantReader:
                         f"{instruction.mnemonic} uses {name!r} in {expression.text!r}, which is none of its "
                         f"operands and no hardware knob; {nearest_names(name, sorted(known))}"
                     )
-
-    def _check_values(self, variant: Variant, instruction: Instruction) -> None:
-        """Tries the ends of each immediate's range. Spike checks what depends on registers or state."""
-        limits = [
-            ("latency", instruction.latency, 1, MAX_LATENCY),
-            ("background", instruction.background, 0, MAX_LATENCY),
-        ]
-        limits += [("bytes", memory.bytes, 0, GUARD_BYTES) for memory in instruction.memory]
-        ends = [[(each.name, each.minimum), (each.name, each.maximum)] for each in instruction.immediates]
-        for corner in product(*ends[:_MOST_IMMEDIATES]):
-            values = variant.hardware_values | dict(corner)
-            where = "".join(f", with {name} = {value}" for name, value in corner)
-            try:
-                if not all(
-                    each.evaluate(values) for each in instruction.require if each.names <= values.keys()
-                ):
-                    continue
-                for key, expression, lowest, highest in limits:
-                    if (
-                        expression
-                        and expression.names <= values.keys()
-                        and not lowest <= expression.evaluate(values) <= highest
-                    ):
-                        problem = f"{key} = {expression.text} is not within {lowest} to {highest:,}"
-                        raise self.fail(f"{instruction.mnemonic}: {problem}{where}")
-            except ZeroDivisionError:
-                raise self.fail(f"{instruction.mnemonic} divides by zero{where}") from None

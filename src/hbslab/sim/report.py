@@ -16,7 +16,7 @@ _CAUSES = {1: "instruction access fault", 2: "illegal instruction", 3: "breakpoi
 
 def _why_illegal(word: int, variant: Variant) -> str:
     if instruction := variant.decode(word):
-        guards = [each.text for each in instruction.guards if not each.text.startswith("bits(")]
+        guards = [each.text for each in (*instruction.range_guards, *instruction.require)]
         needs = [*guards, *(["a word-aligned address in RAM"] if instruction.memory else [])]
         return f"{instruction.disassemble(word)} needs {' and '.join(needs)}"
     for other in load_catalog().variants.values():

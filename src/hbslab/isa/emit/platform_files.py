@@ -8,7 +8,7 @@ _FROM_PLATFORM = "Generated from hbslab/isa/platform.py by 'make generate'. Do n
 
 
 def platform_header() -> str:
-    names = ("RAM_BASE", "RAM_BYTES", "DEVICE_BASE", "DEVICE_MAX_BYTES", "GUARD_BYTES")
+    names = ("RAM_BASE", "RAM_BYTES", "DEVICE_BASE", "DEVICE_MAX_BYTES", "GUARD_BYTES", "MAX_LATENCY")
     constants = "".join(
         f"constexpr uint32_t k{camel_case(name)} = {getattr(platform, name):#x};\n" for name in names
     )

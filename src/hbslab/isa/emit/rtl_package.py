@@ -1,9 +1,13 @@
 """hbs_isa_pkg: a variant's decoder, with its issue-time checks, and the constants of the system."""
 
+from collections.abc import Sequence
+
 from hbslab.isa import platform
+from hbslab.isa.expression import Expression, FixedBits
 from hbslab.isa.model import Instruction, Variant, camel_case
 
 DEFAULT_PORT_BITS = 32
+_REGISTERS = {"rs1", "rs2"}
 
 
 def port_bits(variant: Variant) -> int:
@@ -58,18 +62,13 @@ def _operations(variant: Variant) -> list[str]:
     return lines
 
 
-def _checks(variant: Variant, instruction: Instruction, *, on_registers: bool) -> dict[str, str]:
-    """The guards that read rs1 or rs2, or the others: each one's SystemVerilog, and its text."""
+def _condition(variant: Variant, instruction: Instruction, guard: Expression) -> str:
     spelling = {name: f"32'd{value}" for name, value in variant.hardware_values.items()}
     for operand in instruction.inputs:
         spelling[operand.name] = (
             operand.name if operand.is_register else f"instr[{operand.high}:{operand.low}]"
         )
-    return {
-        f"{guard.render('systemverilog', spelling)} != 0": guard.text
-        for guard in instruction.guards
-        if bool(guard.names & {"rs1", "rs2"}) == on_registers
-    }
+    return f"{guard.render('systemverilog', spelling)} != 0"
 
 
 def _matches(instruction: Instruction) -> str:
@@ -84,32 +83,57 @@ def _decode_one(variant: Variant, instruction: Instruction) -> list[str]:
         f"  result.waits = {_bit(variant.waits_for_unit(instruction))};",
         "  result.legal = 1'b1;",
     ]
-    for check, text in _checks(variant, instruction, on_registers=False).items():
-        lines += [f"  // {text}", f"  result.legal &= {check};"]
+    for guard in instruction.guards:
+        if not guard.names & _REGISTERS:
+            lines += [f"  // {guard.text}", f"  result.legal &= {_condition(variant, instruction, guard)};"]
     if instruction.writes_rd:
         lines.append("  result.writes_rd = result.legal;")
     return [*lines, "end"]
 
 
-def _register_checks(variant: Variant) -> list[str]:
-    """Register values come straight from the multiplier, so each check on them is made once, and last."""
+def _register_checks(variant: Variant, field: str, instructions: Sequence[Instruction]) -> list[str]:
+    """Clears a field if one of these instructions has a value in rs1 or rs2 that it refuses.
+
+    Those values come straight from the multiplier, so this sets the clock. Each check is made once and last,
+    and all that fix single bits share one comparison, under masks that the instruction word gives early.
+    """
+    masks: list[str] = []
     users: dict[tuple[str, str], list[Instruction]] = {}
-    for instruction in variant.instructions:
-        for entry in _checks(variant, instruction, on_registers=True).items():
-            users.setdefault(entry, []).append(instruction)
+    for instruction in instructions:
+        for guard in instruction.guards:
+            for part in guard.split() if guard.names & _REGISTERS else []:
+                if isinstance(part, Expression):
+                    check = _condition(variant, instruction, part)
+                elif part.name in _REGISTERS:
+                    masks += _mask_lines(instruction, part)
+                    continue
+                else:
+                    check = _condition(variant, instruction, guard)
+                users.setdefault((check, guard.text), []).append(instruction)
     lines = []
-    for (check, text), instructions in users.items():
-        lines.append(f"// {text}")
-        writers = [each for each in instructions if each.writes_rd]
-        for field, concerned in (("legal", instructions), ("writes_rd", writers)):
-            if concerned:
-                lines.append(f"result.{field} &= !({' || '.join(map(_matches, concerned))}) || {check};")
+    for (check, text), concerned in users.items():
+        lines += [f"// {text}", f"result.{field} &= !({' || '.join(map(_matches, concerned))}) || {check};"]
+    if masks:
+        comparison = f"result.{field} &= (({{rs2, rs1}} & zeros) | (~{{rs2, rs1}} & ones)) == '0;"
+        block = ["logic [63:0] zeros, ones;", "{zeros, ones} = '0;", *masks, comparison]
+        lines += ["begin", *(f"  {line}" for line in block), "end"]
     return lines
+
+
+def _mask_lines(instruction: Instruction, fixed: FixedBits) -> list[str]:
+    shift = 32 * (fixed.name == "rs2")
+    masks = {"zeros": fixed.mask & ~fixed.value, "ones": fixed.value}
+    return [
+        f"if ({_matches(instruction)}) {name} |= 64'h{mask << shift:016x};"
+        for name, mask in masks.items()
+        if mask
+    ]
 
 
 def _decoder(variant: Variant) -> list[str]:
     cases = [line for instruction in variant.instructions for line in _decode_one(variant, instruction)]
-    cases += _register_checks(variant)
+    cases += _register_checks(variant, "legal", variant.instructions)
+    cases += _register_checks(variant, "writes_rd", [each for each in variant.instructions if each.writes_rd])
     return [
         "typedef struct packed {",
         "  logic legal;",

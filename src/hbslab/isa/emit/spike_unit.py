@@ -1,6 +1,6 @@
 """The C++ that joins a variant's behaviour to the plug-in: decode, disassembly, guards and latencies."""
 
-from hbslab.isa.expression import Expression
+from hbslab.isa.expression import DIVISOR, Expression
 from hbslab.isa.model import Instruction, MemoryOperand, Variant
 from hbslab.isa.platform import GUARD_BYTES
 
@@ -32,7 +32,7 @@ class _Row:
 
     def code(self, expression: Expression) -> str:
         methods = {name: name.replace("unit.", "std::as_const(*behaviour).") for name in expression.names}
-        return expression.render("c", methods | self.spelling)
+        return expression.render("c", methods | self.spelling | {DIVISOR: "hbs::divisor"})
 
     def window(self, memory: MemoryOperand) -> str:
         size = self.code(memory.bytes) if memory.bytes else GUARD_BYTES
