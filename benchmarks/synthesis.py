@@ -18,6 +18,7 @@ STACK = (
     Path(__file__).with_name("round_stack.sv"),
 )
 ROUNDS = (1, 2, 3, 4)
+DEEP_IN_FRONT = "keccak-chain:rounds=3"
 LARGEST = "keccak-chain"
 TARGET_SECONDS = 240
 
@@ -33,17 +34,21 @@ def area_and_period(design: Design) -> tuple[float, float]:
     return result.figures.area / library.nand2.area / 1e3, period
 
 
+def compare_with_flat(design: Design) -> None:
+    area, period = area_and_period(design)
+    flat_area, flat_period = area_and_period(replace(design, replicate=False))
+    print(
+        f"{design.name}: {area:.1f}, {flat_area:.1f} kGE, {area / flat_area - 1:+.1%};"
+        f" {period:.2f}, {flat_period:.2f} ns, {period / flat_period - 1:+.1%}",
+        flush=True,
+    )
+
+
 def main() -> int:
-    print("Keccak's state and rounds: replicated, flat, difference")
+    print("Replicated, flat, difference")
     for rounds in ROUNDS:
-        design = Design(f"{rounds} rounds", "round_stack", STACK, {"Rounds": rounds})
-        area, period = area_and_period(design)
-        flat_area, flat_period = area_and_period(replace(design, replicate=False))
-        print(
-            f"rounds={rounds}: {area:.1f}, {flat_area:.1f} kGE, {area / flat_area - 1:+.1%};"
-            f" {period:.2f}, {flat_period:.2f} ns, {period / flat_period - 1:+.1%}",
-            flush=True,
-        )
+        compare_with_flat(Design(f"State and {rounds} rounds", "round_stack", STACK, {"Rounds": rounds}))
+    compare_with_flat(Design.of(resolve_variant(DEEP_IN_FRONT)))
     started = cpu_seconds()
     for name in ("base", LARGEST):
         cost_record(resolve_variant(name), refresh=True)

@@ -63,6 +63,30 @@ def test_each_round_adds_its_area_its_delay_and_its_luts(tmp_path):
     assert (many.luts - few.luts, many.flip_flops) == (16, 8)
 
 
+def test_logic_in_front_of_the_rounds_does_not_grow_to_the_depth_of_other_logic(tmp_path):
+    body = """
+      logic [31:0] a_q, b_q, other_q, sum;
+      logic [7:0] mixed, mixed_q;
+      assign sum = a_q + b_q;
+      mix_round u_round (.state_i(sum[31:24]), .state_o(mixed));
+      always_ff @(posedge clk_i) begin
+        {a_q, b_q, mixed_q} <= {a_q[23:0], b_q, data_i, mixed};
+        other_q <= OTHER;
+      end
+      assign data_o = mixed_q ^ other_q[31:24];"""
+
+    def gates_before_the_register(other):
+        library = load_library()
+        design = design_of(tmp_path, MIXER, top(body.replace("OTHER", other)))
+        netlist = mapped(design, LIBERTY).netlist.without_buffers(library)
+        registers = [gate.pins for gate in netlist.flip_flops(library)]
+        netlist.outputs = {pins["Q"]: pins["D"] for pins in registers if pins["Q"].startswith("mixed_q")}
+        return max(netlist.depths(library).values())
+
+    deep = "32'(a_q[31:24] * b_q[7:0] * b_q[15:8]) << 8"
+    assert gates_before_the_register(deep) == gates_before_the_register("a_q")
+
+
 def test_a_round_with_a_parameter_is_synthesised_flat(tmp_path):
     tunable = MIXER.replace("localparam int Turn = 3;", "parameter int Turn = 3;")
 

@@ -52,6 +52,24 @@ def test_a_variant_keeps_its_state_and_meets_its_targets(name):
     assert (fpga_cost(variant).added_luts > 0) == (cost.added_ge > 0)
 
 
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(
+    "spec",
+    [
+        *(
+            f"{name}:mem={bits}"
+            for name in ("keccak-buf", "keccak-chain", "ascon-chain")
+            for bits in (32, 256)
+        ),
+        *(f"keccak-chain:units={units}" for units in (2, 3)),
+    ],
+)
+def test_port_width_and_units_cost_the_top_levels_at_most_a_tenth_of_the_clock(spec):
+    cost = cell_cost(resolve_variant(spec))
+
+    assert cost.period_ns <= 1.1 * cost.core_period_ns
+
+
 def test_a_study_takes_synthesis_and_energy_points(tmp_path):
     text = """variants = "ascon"
         [groups.cost]

@@ -1,7 +1,7 @@
 """The recipe that turns a design into standard cells. docs/cost.md explains it.
 
-Yosys makes generic gates and flip-flops. ABC maps the gates, flat but for the round modules, each of which is
-mapped once and copied. The linked netlist is then buffered and sized as a whole.
+Yosys makes generic gates and flip-flops. ABC maps each round module once, then the logic in front of the
+rounds, then the rest. The linked netlist, with a copy of each round, is buffered and sized as a whole.
 """
 
 import gzip
@@ -14,6 +14,7 @@ from hbslab import cache, progress
 from hbslab.cost.design import Design
 from hbslab.cost.library import Library, load_library
 from hbslab.cost.netlist import ONE, ZERO, Gate, Netlist, area, input_nets, output_nets
+from hbslab.cost.tables import Tables
 from hbslab.cost.workshop import LIBERTY, Workshop, workshop, yosys_version
 from hbslab.errors import CheckError
 
@@ -21,9 +22,9 @@ _TO_GENERIC_GATES = (
     *("opt -nodffe -nosdff", "opt -fast", "wreduce", "peepopt", "opt_clean", "alumacc", "memory -nordff"),
     *("opt -fast -full", "techmap", "opt -fast -purge"),
 )
-_MAP = ("strash", "&get -n", "&syn2", "&dch", "&nf", "&put")
+_MAP = ("strash", "&get -n", "&dch", "&nf", "&put")
 _BUFFER_AND_SIZE = ("topo", "buffer -p", "upsize", "dnsize")
-_RECIPE_FILES = ("mapping.py", "netlist.py", "workshop.py", "library.py")
+_RECIPE_FILES = ("mapping.py", "netlist.py", "tables.py", "workshop.py", "library.py")
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class _Generic:
 
     inputs: list[str]
     outputs: list[str]
-    tables: list[str]
+    tables: Tables
     instances: list[Gate]
 
 
@@ -74,7 +75,7 @@ def _elaborate(shop: Workshop, design: Design) -> _Generic:
         )
     if "Found an SCC" in shop.read("loops.txt"):
         raise CheckError(f"{design.name} has a combinational loop; Verilator's UNOPTFLAT warning locates it")
-    generic = _Generic([], [], [], [])
+    generic = _Generic([], [], Tables(), [])
     for line in shop.read("generic.blif").splitlines():
         if line.startswith(".inputs"):
             generic.inputs.extend(line.split()[1:])
@@ -83,7 +84,7 @@ def _elaborate(shop: Workshop, design: Design) -> _Generic:
         elif line.startswith(".subckt"):
             generic.instances.append(Gate.from_blif(line.split()))
         elif not line.startswith(("#", ".model", ".end")):
-            generic.tables.append(line)
+            generic.tables.add(line)
     return generic
 
 
@@ -97,11 +98,34 @@ def _run_abc(shop: Workshop, step: str, library: Library, blif: str, commands: t
     return Netlist.from_blif(shop.read(f"{step}-out.blif"))
 
 
+def _map_logic(
+    shop: Workshop, tables: Tables, sources: list[str], sinks: list[str], urgent: list[str], library: Library
+) -> Netlist:
+    """ABC lets every path grow as long as the longest, and sees no round's delay.
+
+    So the logic in front of the rounds, the `urgent` nets, is mapped first and alone, for its least depth.
+    """
+    front, rest = tables.split(urgent)
+    handed_on = [net for net in dict.fromkeys([*urgent, *sinks, *rest.reads]) if net in front]
+    early = Netlist()
+    if handed_on:
+        found = _run_abc(shop, "map-front", library, front.to_blif(sources, handed_on), _MAP)
+        # ABC numbers its own nets from the same start in every run.
+        kept = {net: net for net in [*sources, *handed_on, ZERO, ONE]}
+        early.gates = [gate.renamed(kept, "front/") for gate in found.gates]
+        early.outputs = {port: kept.get(net) or f"front/{net}" for port, net in found.outputs.items()}
+    computed = [net for net in dict.fromkeys(sinks) if net in rest]
+    blif = rest.to_blif([*sources, *handed_on], computed, early.depths(library))
+    late = _run_abc(shop, "map", library, blif, _MAP) if computed else Netlist()
+    return Netlist(sources, early.outputs | late.outputs, [*early.gates, *late.gates])
+
+
 def _map_and_link(shop: Workshop, generic: _Generic, rounds: dict[str, Netlist], library: Library) -> Netlist:
     """Maps the logic between the instances, and puts a copy of its netlist in the place of each round."""
     flip_flops = [gate for gate in generic.instances if gate.cell not in rounds]
     sources = [*generic.inputs, *output_nets(flip_flops, library)]
     sinks = [*generic.outputs, *input_nets(flip_flops, library)]
+    round_inputs: list[str] = []
     copies: list[Gate] = []
     aliases: dict[str, str] = {}
     for number, instance in enumerate(gate for gate in generic.instances if gate.cell in rounds):
@@ -115,12 +139,9 @@ def _map_and_link(shop: Workshop, generic: _Generic, rounds: dict[str, Netlist],
         }
         aliases |= driven
         sources += driven
-        sinks += [instance.pins[port] for port in module.inputs]
+        round_inputs += [instance.pins[port] for port in module.inputs]
 
-    given = {*sources, ZERO, ONE}
-    computed = [net for net in dict.fromkeys(sinks) if net not in given]
-    header = [".model logic", " ".join([".inputs", *sources]), " ".join([".outputs", *computed])]
-    logic = _run_abc(shop, "map", library, "\n".join([*header, *generic.tables, ".end", ""]), _MAP)
+    logic = _map_logic(shop, generic.tables, sources, sinks, round_inputs, library)
     aliases |= {port: net for port, net in logic.outputs.items() if port != net}
     outputs = {port: port for port in generic.outputs}
     linked = Netlist(generic.inputs, outputs, [*flip_flops, *logic.gates, *copies])

@@ -116,6 +116,14 @@ class Netlist:
             finished[id(gate)] = returning
         return ordered
 
+    def depths(self, library: Library) -> dict[str, int]:
+        """For each output port, the number of gates on the longest path to it."""
+        depth: dict[str, int] = {}
+        for gate in self.logic(library):
+            deepest = max(depth.get(net, 0) for net in input_nets([gate], library))
+            depth |= dict.fromkeys(output_nets([gate], library), deepest + 1)
+        return {port: depth.get(net, 0) for port, net in self.outputs.items()}
+
     def to_verilog(self, module: str) -> str:
         """Structural Verilog with one-bit ports. Gate i is the instance `gi`."""
         ports = {port: verilog_name(port) for port in [*self.inputs, *self.outputs]}
