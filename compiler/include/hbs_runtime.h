@@ -8,7 +8,7 @@
  * it afterwards. It needs external linkage. The compiler cannot know its value. */
 #define HBS_IO __attribute__((section(".hbs_io"), used, externally_visible, aligned(8)))
 
-/* HBS_BULK_BYTES of such memory, for long inputs and outputs. */
+/* Such memory for long inputs and outputs. <hbs_variant.h> has its size, HBS_BULK_BYTES. */
 extern uint8_t hbs_bulk[];
 
 /* The markers are HINTs, which any RISC-V core runs as no-ops. They are not counted themselves, and no memory

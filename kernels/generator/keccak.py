@@ -187,7 +187,8 @@ def _resident_words(*, zbb: bool) -> list[Word]:
 
 def macros(*, zbb: bool) -> list[str]:
     resident = _resident_words(zbb=zbb)
-    leave = [f"sw {name}, {word.offset}(a0)" for word, name in zip(resident, CARRYING[10:], strict=False)]
+    homes = CARRYING[len(COLUMNS) :]
+    leave = [f"sw {name}, {word.offset}(a0)" for word, name in zip(resident, homes, strict=False)]
     table = [".word {:#010x}, {:#010x}".format(*interleave(constant)) for constant in _round_constants()]
     return [
         *macro(

@@ -46,7 +46,7 @@ HBS_INLINE unsigned split_message(hbs_digits *digits, const hbs_node *message) {
 }
 #endif
 
-/* The checksum is taken as FIPS 205 does. RFC 8391 agrees, but for w = 256, where its shift drops a byte. */
+/* The checksum is FIPS 205's. RFC 8391 agrees unless its digits fill whole bytes: see docs/kernels.md. */
 void hbs_wots_digits(hbs_digits *digits, const hbs_node *message) {
   const unsigned checksum = HBS_MAX_CHECKSUM - split_message(digits, message);
   HBS_UNROLL for (unsigned i = 0; i < HBS_LEN2; i++) {

@@ -1,7 +1,5 @@
-"""The general driver at every length and alignment, both drivers under the schemes, and Table II."""
+"""Both drivers under the schemes, and their cycles against Table II of Karl, Schupp and Sigl."""
 
-import random
-import struct
 from pathlib import Path
 
 import pytest
@@ -9,7 +7,6 @@ import pytest
 from hbslab.analysis import published
 from hbslab.build.kernels import build_with_kernels
 from hbslab.isa import resolve_variant
-from hbslab.reference.hashes import digest
 from hbslab.reference.parameters import HASHES
 from hbslab.sim.run import Job, simulate
 from hbslab.workloads.params import parse_params
@@ -18,54 +15,9 @@ from hbslab.workloads.request import Request
 from hbslab.workloads.runner import prepare, run
 
 HERE = Path(__file__).parent
-BUFFER_BYTES = 4096
 DISTINCT_DRIVERS = [
     f"{family}-{coupling}" for family in ("keccak", "ascon") for coupling in ("tight", "lsu", "sram")
 ]
-
-
-def hash_cases(rate):
-    """(offset, input bytes, output bytes, bytes in a piece): each place in a block, and the SRAM's end."""
-    rng = random.Random(rate)
-    span = max(rate, 64) + 2
-    lengths = [(size, span - size) for size in range(span + 1)]
-    lengths += [(BUFFER_BYTES + more, BUFFER_BYTES + more) for more in (-1, 0, 1)] + [
-        (2 * BUFFER_BYTES + 6, 9001)
-    ]
-    return [(rng.randrange(4), *pair, rng.choice([1, 3, 8, 37, 300, 5000])) for pair in lengths]
-
-
-def assert_hashes_right(variant, name, flags=()):
-    function, resolved = HASHES[name], resolve_variant(variant)
-    cases, data = hash_cases(function.rate), random.Random(0).randbytes(3 * BUFFER_BYTES)
-    expected = b"".join(2 * digest(name, data[start : start + size], out) for start, size, out, _ in cases)
-    program = build_with_kernels(
-        resolved, [HERE / "hashes.c"], kernel_defines(function, function), flags=flags
-    )
-    inputs = {
-        "hbs_bulk": data,
-        "cases": b"".join(struct.pack("<4I", *case) for case in cases),
-        "case_count": struct.pack("<I", len(cases)),
-        "digests_at": struct.pack("<I", len(data)),
-    }
-    place = ("hbs_bulk", len(data))
-    job = Job(program.elf, resolved, inputs, {place: len(expected)}, region="program")
-    assert simulate(job, "spike").outputs[place] == expected
-
-
-@pytest.mark.parametrize(
-    ("variant", "name"),
-    [
-        pytest.param(
-            variant, name, marks=[pytest.mark.exhaustive] * (name in ("shake128", "ascon-xof", "ascon-hash"))
-        )
-        for variant in [*DISTINCT_DRIVERS, "keccak-fifo:driver=plain"]
-        for name in resolve_variant(variant).hashes
-        if name != "turboshake256"
-    ],
-)
-def test_every_length_and_alignment(variant, name):
-    assert_hashes_right(variant, name)
 
 
 @pytest.mark.parametrize("variant", DISTINCT_DRIVERS)

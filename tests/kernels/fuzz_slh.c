@@ -22,7 +22,7 @@ int main(int argc, char **argv) {
     if (round % 4 == 0) mutate(&damaged, sizeof damaged);
     if (round % 4 == 1) mutate(&public_key, sizeof public_key);
     if (round % 4 == 2) bytes = random_below(333);
-    if (round % 4 == 3) context_bytes = (256 + random_below(511)) % 512;
+    if (round % 4 == 3) context_bytes = (256 + random_below(511)) % 512; /* any but 255 */
     CHECK(!hbs_slh_verify(&public_key, &damaged, message, bytes, context, context_bytes));
   }
   free(message_block);

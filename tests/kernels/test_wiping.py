@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import takewhile
+from itertools import product, takewhile
 from pathlib import Path
 
 import pytest
@@ -15,7 +15,7 @@ from hbslab.reference.parameters import HASHES
 from hbslab.reference.trees import split
 from hbslab.sim.elf import read_elf
 from hbslab.sim.run import Job, simulate
-from hbslab.workloads.params import parse_params
+from hbslab.workloads.params import XmssParams, parse_params
 from hbslab.workloads.plans.plan import kernel_defines
 
 USUAL = ("base-ref", "base", "keccak", "keccak-buf", "keccak-chain", "ascon")
@@ -35,6 +35,35 @@ def forms(secret):
     return words
 
 
+def wots_chains(tree, sk_seed):
+    leaves = range(2**tree.params.tree_height)
+    columns = [tree.secrets(sk_seed, leaves)]
+    for position in range(tree.params.w - 2):
+        columns.append(tree.step(tree.chain_addresses(leaves), columns[-1], position))
+    return list(zip(*columns, strict=True))
+
+
+def fors_secrets(params, sk_seed, pub_seed):
+    places = product(range(2 ** (params.h - params.tree_height)), range(2**params.tree_height))
+    nodes = range(params.k << params.a)
+    return [
+        secret
+        for number, leaf in places
+        for secret in slh.Tree(params, pub_seed, 0, number).fors_secrets(sk_seed, leaf, nodes)
+    ]
+
+
+def secret_chains(params, sk_seed, pub_seed):
+    """Every chain of the key, without its public end. A FORS secret is a chain of one node."""
+    if isinstance(params, XmssParams):
+        return wots_chains(xmss.Tree(params, pub_seed), sk_seed)
+    chains = [[secret] for secret in fors_secrets(params, sk_seed, pub_seed)]
+    for layer in range(params.d):
+        for number in range(2 ** (params.h - (layer + 1) * params.tree_height)):
+            chains += wots_chains(slh.Tree(params, pub_seed, layer, number), sk_seed)
+    return chains
+
+
 def leaked(variant, params):
     seed = noise("secrets", 3 * params.n)
     sk_seed, sk_prf, pub_seed = split(seed, params.n)
@@ -45,14 +74,8 @@ def leaked(variant, params):
     outputs["__bss_start"] = program.symbols["__bss_end"] - program.symbols["__bss_start"]
     memory = simulate(Job(elf, variant, {"seed": seed}, outputs)).outputs
 
-    is_xmss = hasattr(params, "oid")
-    tree = xmss.Tree(params, pub_seed) if is_xmss else slh.Tree(params, pub_seed, params.d - 1, 0)
-    leaves = range(2**params.tree_height)
-    columns = [tree.secrets(sk_seed, leaves)]
-    for position in range(params.w - 2):
-        columns.append(tree.step(tree.chain_addresses(leaves), columns[-1], position))
     secrets = [sk_seed, sk_prf]
-    for chain in zip(*columns, strict=True):
+    for chain in secret_chains(params, sk_seed, pub_seed):
         secrets += takewhile(lambda node: node not in memory["signature"], chain)
     left = {int.from_bytes(word, "little") for word in split(memory["stacks"] + memory["__bss_start"], 4)}
     return [secret.hex() for secret in secrets if forms(secret) & left]
@@ -65,6 +88,23 @@ def function_of(variant):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_xmss_leaves_no_secret(variant):
     assert leaked(variant, parse_params(f"xmss:h=1,w=4,hash={function_of(variant)}")) == []
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("base-ref", "hash=shake256,n=64"),
+        ("base", "hash=sha512,n=64"),
+        ("base", "hash=shake256,n=64"),
+        ("base", "hash=ascon-xof,n=24"),
+        ("base", "hash=ascon-xof,n=64"),
+        ("ascon", "hash=ascon-xof,n=64"),
+        ("ascon-tight", "hash=ascon-xof,n=64"),
+    ],
+)
+def test_the_wiped_stack_suffices_for_the_largest_frames(name, settings):
+    assert leaked(load_catalog().resolve(name), parse_params(f"xmss:h=1,w=4,{settings}")) == []
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

@@ -14,7 +14,7 @@
 #include <hbs/params.h>
 #include <hbs/util.h>
 
-/* ---- The permutation (required, for Keccak and Ascon)
+/* ---- The permutation (required for Keccak and Ascon, unless the description defines HBS_NO_PERMUTATION)
  *
  *   typedef ... hbs_perm_state;     in the back end's own layout; a dummy if the state is in hardware
  *   void hbs_perm_clear(hbs_perm_state *state);

@@ -49,7 +49,7 @@ HBS_INLINE void hbs_wipe(void *object, size_t bytes) {
   _Pragma("GCC unroll 16") for (size_t i = 0; i < bytes / 4; i++) words[i] = 0;
 }
 
-/* Work done since the start, in builds with -DHBS_COUNT. Timed builds have no counters. */
+/* Work done since the start, in builds with -DHBS_COUNT. Only the back ends `ref` and `host` count it all. */
 typedef struct {
   uint64_t permutations; /* or SHA-2 compressions */
   uint64_t hashes;       /* calls of the hash function, whatever for */

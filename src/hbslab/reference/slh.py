@@ -57,13 +57,17 @@ class Tree(WotsTree):
     def _fors_addresses(self, leaf: int, height: int, nodes: Sequence[int]) -> list[bytes]:
         return [self._address(_FORS_TREE, leaf, height, node) for node in nodes]
 
+    def fors_secrets(self, sk_seed: bytes, leaf: int, nodes: Sequence[int]) -> list[bytes]:
+        """Algorithm 14."""
+        addresses = [self._address(_FORS_PRF, leaf, 0, node) for node in nodes]
+        return self._hash(addresses, [sk_seed] * len(nodes))
+
     def fors_sign(self, sk_seed: bytes, leaf: int, indexes: Sequence[int]) -> bytes:
-        """Algorithms 14 to 16."""
+        """Algorithms 15 and 16."""
         a, signature = self.params.a, b""
         for number, index in enumerate(indexes):
             nodes = range(number << a, (number + 1) << a)
-            addresses = [self._address(_FORS_PRF, leaf, 0, node) for node in nodes]
-            secrets = self._hash(addresses, [sk_seed] * len(nodes))
+            secrets = self.fors_secrets(sk_seed, leaf, nodes)
             levels = [self._hash(self._fors_addresses(leaf, 0, nodes), secrets)]
             for height in range(1, a):
                 nodes = range(nodes.start // 2, nodes.stop // 2)

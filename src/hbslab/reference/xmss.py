@@ -1,7 +1,7 @@
 """XMSS and XMSS^MT (RFC 8391), with the key derivation of SP 800-208.
 
-A seed is SK_SEED || SK_PRF || PUB_SEED and a public key is root || PUB_SEED. For w = 256 the checksum is not
-shifted, as in FIPS 205: the RFC's formula would drop its high byte.
+A seed is SK_SEED || SK_PRF || PUB_SEED and a public key is root || PUB_SEED. Where the checksum's digits fill
+whole bytes (w = 256, or w = 4 with n = 16) it is not shifted, as in FIPS 205: the RFC's shift would drop one.
 """
 
 from collections.abc import Sequence

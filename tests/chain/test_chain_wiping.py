@@ -1,0 +1,29 @@
+"""The chain back end wipes the unit when a key is closed."""
+
+from pathlib import Path
+
+import pytest
+
+from hbslab.build.kernels import build_with_kernels
+from hbslab.isa import resolve_variant
+from hbslab.reference.parameters import HASHES
+from hbslab.sim.run import Job, simulate
+from hbslab.workloads.params import parse_params
+from hbslab.workloads.plans.plan import kernel_defines
+
+
+@pytest.mark.parametrize(
+    ("variant", "params"),
+    [("keccak-chain", "xmss:h=4"), ("ascon-chain", "SLH-DSA-SHAKE-128f:hash=ascon-xof")],
+)
+def test_closing_a_key_leaves_nothing_of_its_secret(variant, params):
+    variant, params = resolve_variant(variant), parse_params(params)
+    defines = kernel_defines(params, HASHES[params.hash])
+    program = build_with_kernels(variant, [Path(__file__).with_name("closed_key.c")], defines)
+    outputs = dict.fromkeys(["while_open", "once_closed"], 4 * sum(part.words for part in variant.state))
+    first, second = (
+        simulate(Job(program.elf, variant, {"pub_seed": bytes(params.n), "sk_seed": seed}, outputs)).outputs
+        for seed in (b"a" * params.n, b"b" * params.n)
+    )
+    assert first["while_open"] != second["while_open"]
+    assert first["once_closed"] == second["once_closed"]
