@@ -5,6 +5,9 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
 
+SOURCE_FOLDERS = ("isa", "spike-ext", "compiler", "rtl", "kernels")
+"""Those in the data root that a result can depend on."""
+
 
 def data_root() -> Path:
     """The folder that holds isa/, kernels/ and the rest: inside a wheel, or the checkout."""

@@ -9,10 +9,14 @@ from support.command_line import hbslab
 from support.scaffold import edit, scaffold
 
 from hbslab.build import rtl, verilator
+from hbslab.errors import InputError
 from hbslab.isa import resolve_variant
 from hbslab.isa.scaffold import name_for
+from hbslab.sim.stimulus.program import random_program
 from hbslab.tools import conda
 from hbslab.tools.process import run_tool
+from hbslab.workloads.comparison import compare
+from hbslab.workloads.request import Request
 
 
 @pytest.fixture
@@ -67,6 +71,20 @@ def test_without_rtl_cycles_are_unverified(folder):
     assert "no RTL" in use("profile --sim rtl", folder, folder / "example.c").refusal
 
 
+def test_a_baseline_needs_no_rtl(folder):
+    edit(folder / "demo.yaml", "rtl: {", "# rtl: {")
+    request = Request("permutation", "base", simulator="rtl", extensions=(folder,))
+    (compared,) = compare(request, ["base"], baseline="demo")
+    assert (compared.result.simulator, compared.baseline.simulator) == ("rtl", "spike")
+
+
+def test_random_programs_need_registers_that_the_unit_leaves_alone(folder):
+    edit(folder / "demo.yaml", "rtl: {", "# rtl: {")
+    edit(folder / "demo.yaml", "pure: true", f"registers: [{', '.join(f'x{n}' for n in range(2, 32))}]")
+    with pytest.raises(InputError, match="it leaves 1"):
+        random_program(resolve_variant("demo", [folder]), "1", 100, 4)
+
+
 def test_nothing_is_overwritten(folder):
     edit(folder / "example.c", "Uses the", "Mine:")
     assert "not an empty folder" in hbslab("new-extension", folder).refusal
@@ -76,7 +94,13 @@ def test_nothing_is_overwritten(folder):
 
 @pytest.mark.parametrize(
     ("folder_name", "name"),
-    [("Mon Été 2", "mon-ete-2"), ("3d_x", "d_x"), ("keccak", "my-keccak"), ("漢", "myext")],
+    [
+        ("Mon Été 2", "mon-ete-2"),
+        ("3d_x", "d_x"),
+        ("keccak", "my-keccak"),
+        ("hbs", "my-hbs"),
+        ("漢", "myext"),
+    ],
 )
 def test_any_folder_name_gives_a_usable_variant(tmp_path, folder_name, name):
     assert name_for(folder_name) == name

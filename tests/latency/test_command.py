@@ -1,12 +1,16 @@
 """`hbslab latency`, with one real fit that all tests share. The study `latency` tries many more settings."""
 
+import os
 from dataclasses import replace
 
 import pytest
 from support.command_line import hbslab
+from support.scaffold import edit, scaffold
 
+from hbslab.workloads.latency.end_to_end import sampled_latency
 from hbslab.workloads.latency.extremes import simulate_extreme
 from hbslab.workloads.latency.fitting import check_against, fitted_model
+from hbslab.workloads.latency.model import CycleModel
 from hbslab.workloads.params import parse_xmss
 from hbslab.workloads.request import Request
 from hbslab.workloads.runner import run, validate
@@ -114,3 +118,33 @@ def test_the_tables_show_the_model():
 )
 def test_bad_input_is_refused_before_any_fit(options, hint):
     assert hint in hbslab(f"{COMMAND} {options}").refusal
+
+
+def test_a_model_is_fitted_again_when_its_variant_covers_another_w(tmp_path, monkeypatch):
+    salt = os.urandom(16).hex()
+
+    def without_runs(plan, use_cache):
+        return CycleModel("demo", "shake128", 32, plan.widths, 1, {}, 0, 0.0, 0.0, (), verified=True)
+
+    monkeypatch.setattr("hbslab.workloads.latency.fitting._fit", without_runs)
+    # A key of its own keeps the empty models from anyone else who uses the cache.
+    monkeypatch.setattr("hbslab.workloads.runner.sources_key", lambda simulator: salt)
+    folder, params = scaffold(tmp_path), parse_xmss("xmss:w=4")
+    edit(folder / "demo.yaml", "    backend:", "    covers: {xmss: {w: [4]}}\n    backend:")
+    assert fitted_model("demo", params, [folder]).widths == [4]
+    edit(folder / "demo.yaml", "w: [4]", "w: [4, 16]")
+    assert fitted_model("demo", params, [folder]).widths == [4, 16]
+
+
+def test_slh_dsa_on_an_extension_without_rtl_is_unverified(tmp_path, monkeypatch):
+    def without_runs(setting, extensions):
+        return sampled_latency(setting, [1e9], [1e8])
+
+    monkeypatch.setattr("hbslab.workloads.latency.question.simulated_latency", without_runs)
+    folder = scaffold(tmp_path)
+    command = "latency --variant demo --params SLH-DSA-SHAKE-128f --clock 1GHz --rate 1Gbit/s --json"
+    assert hbslab(command, "--extension", folder).json["verified"]
+    edit(folder / "demo.yaml", "rtl: {", "# rtl: {")
+    outcome = hbslab(command, "--extension", folder)
+    assert not outcome.json["verified"]
+    assert "unverified" in outcome.stderr

@@ -250,3 +250,16 @@ def test_a_deep_stack_is_measured_and_an_endless_one_is_named(tmp_path):
 def test_a_region_left_open_is_pointed_out(tmp_path):
     path = write(tmp_path, "open.c", "#include <hbs_runtime.h>\nint main(void) { hbs_region_begin(); }")
     assert "hbs_region_end" in hbslab("profile --variant base", path).stderr
+
+
+def test_a_second_function_of_the_measured_name_is_pointed_out(tmp_path):
+    work = "__attribute__((noipa)) static void work(void) { for (volatile int i = 0; i < 9; i++); }\n"
+    files = [
+        write(tmp_path, "main.c", work + "void other(void); int main(void) { work(); other(); }"),
+        write(tmp_path, "other.c", work + "void other(void) { work(); work(); }"),
+    ]
+    first, second = (
+        hbslab("profile --json --variant base --function", name, *files) for name in ("work", "work (2)")
+    )
+    assert "'work (2)'" in first.stderr
+    assert second.json["cycles"] == 2 * first.json["cycles"]

@@ -79,7 +79,7 @@ def test_hash_around_a_block_boundary(variant, function):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize(("variant", "function"), able(HASHES.values()))
+@pytest.mark.parametrize(("variant", "function"), able([f for f in HASHES.values() if hash_cases(f.name)]))
 def test_hash_known_answers(variant, function):
     for message, digest in hash_cases(function.name):
         result = run(Request("hash", variant, function.name, message=message, output_bytes=len(digest)))
@@ -167,8 +167,11 @@ def slh_signing_cases(params):
             yield inputs, case["sig_sha256"]
 
 
+SLH_SETS_WITH_ANSWERS = [p for p in SLH_SETS.values() if "128f" in p.name and any(slh_signing_cases(p))]
+
+
 @pytest.mark.exhaustive
-@pytest.mark.parametrize(("variant", "params"), able([p for p in SLH_SETS.values() if "128f" in p.name]))
+@pytest.mark.parametrize(("variant", "params"), able(SLH_SETS_WITH_ANSWERS))
 def test_slh_known_signatures(variant, params):
     for inputs, expected in slh_signing_cases(params):
         result = run(

@@ -4,7 +4,8 @@ import pytest
 from support.known_answers import cases
 
 from hbslab.errors import CheckError, InputError, ProgramError
-from hbslab.sim.run import simulate
+from hbslab.isa import resolve_variant
+from hbslab.sim.run import simulate, simulator_key
 from hbslab.workloads import result as labels
 from hbslab.workloads.request import Request
 from hbslab.workloads.result import Result
@@ -146,5 +147,13 @@ def test_a_process_whose_code_was_edited_shares_no_results(monkeypatch):
     request = Request("hash", "keccak")
     run(request)
     assert cached(request)
+    key_of_profiles = simulator_key(resolve_variant("keccak"), "spike")
     monkeypatch.setattr("hbslab.loaded_code._AT_START", {})
     assert cached(request) is None
+    assert simulator_key(resolve_variant("keccak"), "spike") != key_of_profiles
+
+
+def test_the_options_of_spike_are_part_of_the_key(monkeypatch):
+    before = simulator_key(resolve_variant("base"), "spike")
+    monkeypatch.setattr("hbslab.sim.spike.MACHINE_OPTIONS", ("--isa=rv32imc",))
+    assert simulator_key(resolve_variant("base"), "spike") != before

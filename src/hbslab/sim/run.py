@@ -4,6 +4,7 @@ from pathlib import Path
 
 from hbslab import cache
 from hbslab.isa import Variant
+from hbslab.loaded_code import stale_mark
 from hbslab.paths import data_root, package_root
 from hbslab.sim.execution import Execution
 from hbslab.sim.job import Job, Simulator
@@ -40,8 +41,10 @@ def simulator_key(variant: Variant, simulator: Simulator) -> str:
         model = rtl_key(variant)
     else:
         from hbslab.build.plugin import plugin_key
+        from hbslab.sim.spike import MACHINE_OPTIONS
 
-        model = plugin_key(variant)
+        model = cache.key(plugin_key(variant), MACHINE_OPTIONS)
     readers = [Path(__file__).with_name(f"{name}.py") for name in ("elf", "job", "report", "execution")]
     classes = {each.mnemonic: each.instruction_class for each in variant.instructions}
-    return cache.key(model, readers, classes, data_root() / "isa/base", package_root() / "isa/core.py")
+    decoding = [data_root() / "isa/base", package_root() / "isa/core.py"]
+    return cache.key(model, readers, classes, *decoding, *stale_mark())

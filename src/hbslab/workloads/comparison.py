@@ -27,9 +27,10 @@ def compare(
     wanted = list(dict.fromkeys(runner.validate(replace(request, variant=variant)) for variant in variants))
     baselines = {}
     for each in wanted:
-        base = runner.validate(replace(request, variant=baseline, params=each.params))
         # Software takes hours on the RTL, so a baseline that was not asked for runs on Spike.
-        baselines[each] = base if base in wanted else replace(base, simulator="spike")
+        on_spike = runner.validate(replace(request, variant=baseline, params=each.params, simulator="spike"))
+        listed = replace(on_spike, simulator=each.simulator)
+        baselines[each] = listed if listed in wanted else on_spike
 
     requests = list(dict.fromkeys([*wanted, *baselines.values()]))
     results: dict[Request, Result] = {}

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from hbslab import cache, progress
 from hbslab.isa import resolve_variant
 from hbslab.loaded_code import stale_mark
-from hbslab.paths import data_root, package_root
+from hbslab.paths import SOURCE_FOLDERS, data_root, package_root
 from hbslab.tools.compilers import riscv_versions
 from hbslab.workloads import estimate
 from hbslab.workloads.params import parse_params
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 __all__ = ["cached", "expected_cycles", "prepare", "run", "sources_key", "validate"]
 
 _FILE = "result.json"
-_DATA_FOLDERS = ("isa", "compiler", "kernels", "spike-ext", "rtl")
 _PYTHON_FOLDERS = ("isa", "build", "sim", "tools", "reference", "workloads")
 _CHECKING_CODE = ("plans", "prepared.py", "measurement.py", "operations.py", "derived.py", "result.py")
 
@@ -62,7 +61,7 @@ def _tool_versions(simulator: str) -> dict[str, str]:
 
 def sources_key(simulator: str) -> str:
     """A digest of the tools' versions, and of all of hbslab's own sources that a run can depend on."""
-    folders = [data_root() / name for name in _DATA_FOLDERS]
+    folders = [data_root() / name for name in SOURCE_FOLDERS]
     folders += [package_root() / name for name in _PYTHON_FOLDERS]
     return cache.key(folders, _tool_versions(simulator), *stale_mark())
 

@@ -24,7 +24,7 @@ from hbslab.workloads.validation import choose
 SOURCE_SUFFIXES = (".c", ".S", ".s")
 _BEGIN_MARKER = 0x0010_2013
 
-# Extensions that the core lacks: their name, and the values of word & 0x7f (word & 0xe003 if compressed).
+# Extensions that the core lacks: their name, and the values of word & 0x7f (word & 0xe001 if compressed).
 _LACKING = {
     "a": ("an atomic", {0x2F}),
     "f": ("a floating-point", {0x07, 0x27, 0x43, 0x47, 0x4B, 0x4F, 0x53, *range(0x2000, 0x10000, 0x4000)}),
@@ -159,6 +159,11 @@ def _measured_function(name: str, elf: Elf) -> str:
     advice = "mark it __attribute__((noipa))"
     if len(copies) > 1:
         raise InputError(f"GCC has split {name} into {', '.join(copies)}; {advice}")
+    if namesakes := [repr(each.name) for each in elf.functions if each.name.startswith(f"{name} (")]:
+        progress.notice(
+            f"Several files have a function {name}, and only the first is measured; "
+            f"--function also takes {', '.join(namesakes)}"
+        )
     if copies and was_inlined(elf.path, name):
         progress.notice(f"GCC has inlined {name} in places, and those are not measured; {advice}")
     return copies[0] if copies else name

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Sequence
 from random import Random
 
+from hbslab.errors import InputError
 from hbslab.isa.model import Variant
 from hbslab.isa.platform import RAM_BASE
 
@@ -55,6 +56,12 @@ class Assembly:
         direct = {number for instruction in variant.instructions for number in instruction.registers}
         self.stable = [number for number in ANY if number not in direct]
         """Registers that only change as an instruction's rd."""
+        # Two to write to, and one for a constant. Polling a device takes three constants.
+        if len(self.stable) < (fewest := 5 if variant.device else 3):
+            raise InputError(
+                f"random programs need {fewest} registers that no instruction of {variant.name} lists under "
+                f"'registers', and it leaves {len(self.stable)}; cross-check a program of your own"
+            )
         self._labels = 0
         self._last_address = SCRATCH
         self._written: deque[int] = deque([0], maxlen=3)

@@ -161,12 +161,12 @@ def check_against(model: CycleModel, result: Result) -> Check:
     )
 
 
-def _extension_key(plan: _Fit) -> list[str]:
-    """What only a build can tell about a user's sources."""
+def _extension_key(plan: _Fit) -> list[object]:
+    """A user's sources, which only a build can follow, and what the description decides of the fit."""
     from hbslab.sim.run import simulator_key
 
-    program = runner.prepare(next(plan.training())).program
-    return [program.key, simulator_key(plan.variant, "spike"), str(plan.variant.has_rtl)]
+    variant, program = plan.variant, runner.prepare(next(plan.training())).program
+    return [program.key, simulator_key(variant, "spike"), variant.has_rtl, variant.covers]
 
 
 def fitted_model(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from hbslab import progress
 from hbslab.errors import InputError
 from hbslab.isa import Variant, resolve_variant
 from hbslab.workloads import runner
@@ -99,7 +100,10 @@ def answer(question: Question, synthesised_clock: Callable[[Variant], float]) ->
     @cache
     def party(label: str, given: float | None, xmss: bool) -> Party:
         variant = resolve_variant(label, question.extensions)
-        return Party(label, given or synthesised_clock(variant), rounds_per_cycle(variant, xmss=xmss))
+        if not xmss and not variant.has_rtl:  # For XMSS the model says so.
+            progress.notice(f"{label} has no RTL, so its cycles are unverified.")
+        hertz = given or synthesised_clock(variant)
+        return Party(label, hertz, rounds_per_cycle(variant, xmss=xmss), variant.has_rtl)
 
     latencies: dict[Setting, Latency] = {}
     for each in candidates:

@@ -18,6 +18,8 @@ class Party:
     variant: str
     hertz: float
     rounds_per_cycle: int
+    verified: bool = True
+    """Whether it has RTL that could confirm its cycles."""
 
 
 @dataclass(frozen=True)
@@ -110,4 +112,5 @@ class Latency:
             "messages_per_second": self.messages_per_second(),
             "distribution_us": {name: (spread * MICROSECONDS).summary() for name, spread in spreads.items()},
             "basis": self.basis,
+            "verified": setting.signer.verified and setting.verifier.verified,
         }
