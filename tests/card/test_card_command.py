@@ -3,6 +3,7 @@
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support.command_line import hbslab
@@ -11,7 +12,7 @@ from support.host_kernels import noise, seed_of
 from hbslab.errors import InputError
 from hbslab.isa import resolve_variant
 from hbslab.reference import xmss
-from hbslab.workloads.card.apdu import parse_script
+from hbslab.workloads.card.apdu import parse_script, read_script
 from hbslab.workloads.card.image import locked, parse_image
 from hbslab.workloads.card.session import Card
 from hbslab.workloads.params import parse_params
@@ -115,6 +116,13 @@ def test_a_power_cut_is_kept_in_the_image(image):
     assert (cut.status, cut.stdout) == (0, "")
     assert "cut at write 6, in command 1" in cut.stderr
     assert data_of(responses(image, [SIGN_EXT])) == expected(1)
+
+
+def test_a_power_cut_that_never_comes_is_reported(image):
+    outcome = card(image, [INIT_PK], "--cut-at-write 100000 --json")
+
+    assert "was not cut" in outcome.stderr
+    assert (outcome.json["power_cut"], outcome.json["verified"]) == (False, True)
 
 
 def test_cards_sign_subtrees_of_one_key(image):
@@ -235,3 +243,12 @@ def test_scripts_are_read_as_people_save_them(encoding):
     text = "# Schlüssel\r\n0x80AA0000\r\n\r\n  80 a2 00 00\t00  // next\r0x80, 0xA5, 0x00, 0x00;\n80:a5:00:00"
     apdus = [apdu.hex() for apdu in parse_script(text.encode(encoding), "script")]
     assert apdus == [INIT_PK, GET_SIG, AUTH_ONLY, AUTH_ONLY]
+
+
+def test_standard_input_is_read_from_where_it_stands(tmp_path, monkeypatch):
+    script = tmp_path / "script"
+    script.write_text(f"{SIGN}\n{AUTH_ONLY}\n")
+    with script.open() as stream:
+        stream.buffer.readline()
+        monkeypatch.setattr(sys, "stdin", stream)
+        assert read_script(Path("-")) == [bytes.fromhex(AUTH_ONLY)]

@@ -23,7 +23,9 @@ def test_every_command_has_help(name):
     assert name in hbslab("--help").stdout
     outcome = hbslab(f"{name} --help")
     assert outcome.status == 0
-    assert f"Usage: hbslab {name}" in outcome.stdout
+    usage, description, *_ = outcome.stdout.split("\n\n")
+    assert usage.startswith(f"Usage: hbslab {name}")
+    assert description.endswith(".") and not description.startswith(("Arguments:", "Options:"))
 
 
 def test_run_prints_the_documented_json():
@@ -114,6 +116,13 @@ def test_list_names_what_run_takes():
 )
 def test_bad_input_gets_one_line_and_status_2(command, hint):
     assert hint in hbslab(command).refusal
+
+
+@pytest.mark.parametrize("command", ["profile --sim rtl", "crosscheck"])
+def test_a_waveform_does_not_overwrite_the_program(tmp_path, command):
+    source = tmp_path / "main.c"
+    source.write_text("int main(void) { return 0; }")
+    assert "one of the inputs" in hbslab(f"{command} --variant base", source, "--waveform", source).refusal
 
 
 def test_a_full_disk_is_one_line():

@@ -84,3 +84,12 @@ def test_clearing_spares_an_entry_that_is_being_made():
         assert main(["cache", "clear"]) == 0
 
     assert (cache.entry("trial", cache.key("a"), produce) / "data").read_text() == "whole"
+
+
+def test_clearing_takes_abandoned_drafts_and_spares_other_programs_folders(tmp_path):
+    draft = store("a").with_suffix(".draft")
+    foreign = tmp_path / "thumbnails" / cache.key("b")
+    draft.mkdir()
+    foreign.mkdir(parents=True)
+    assert main(["cache", "clear"]) == 0
+    assert (draft.exists(), foreign.exists()) == (False, True)

@@ -2,7 +2,9 @@
 
 import errno
 import json
+import shutil
 import signal
+from pathlib import Path
 
 import psutil
 import pytest
@@ -11,6 +13,9 @@ from support.studies import csv_rows, finish, hbslab, measure, start, stored_poi
 
 from hbslab.cli.main import main
 from hbslab.study import engine
+from hbslab.study.local_pool import LocalPool
+from hbslab.study.reproduction import Difference, Reproduction
+from hbslab.study.tasks import perform
 
 POINTS = 40
 
@@ -113,6 +118,20 @@ def test_a_full_disk_stops_the_study_and_keeps_its_points(
     assert same_csv(tmp_path, undisturbed)
 
 
+def test_a_full_disk_under_a_worker_stops_the_study_and_spares_earlier_results(
+    study, undisturbed, tmp_path, monkeypatch, capsys
+):
+    def run_on_a_full_disk(*arguments, **options):
+        Path("/dev/full").write_text("result")
+
+    shutil.copytree(undisturbed, tmp_path / "out")
+    monkeypatch.setattr("hbslab.workloads.runner.run", run_on_a_full_disk)
+    monkeypatch.setattr(LocalPool, "outcomes", lambda _, tasks: (perform(task) for task in tasks))
+    assert main(["study", str(study), "--out", str(tmp_path / "out"), "--no-report", "--no-cache"]) == 2
+    assert "the disk is full" in capsys.readouterr().err
+    assert same_csv(tmp_path / "out", undisturbed)
+
+
 def test_two_studies_share_a_cache_and_damage_is_mended(study, undisturbed, cache, tmp_path):
     outs = [tmp_path / "one", tmp_path / "other"]
     for process in [
@@ -175,6 +194,13 @@ def test_reproduce_confirms_results_and_finds_a_changed_number(tmp_path):
         ("cycles", cycles + 1, cycles)
     ]
     assert list(found["changes"]) == ["tools.gcc"]
+
+
+def test_reproduce_shows_a_small_difference_in_full(monkeypatch, capsys):
+    found = Reproduction(1, [Difference("synth base", "period_ns", 5.801, 5.804)])
+    monkeypatch.setattr("hbslab.cli.commands.reproduce.reproduce", lambda *arguments, **options: found)
+    assert main(["reproduce", "results"]) == 1
+    assert {"5.801", "5.804"} <= set(capsys.readouterr().out.split())
 
 
 def test_reproduce_takes_the_json_of_one_run(tmp_path):

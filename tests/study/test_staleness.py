@@ -1,18 +1,23 @@
 """A change to anything that a result depends on reaches the result, through every cache on the way."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
-from support.studies import csv_rows, hbslab, measure, write_study
+from support.studies import csv_rows, hbslab, measure, stored_points, write_study
 
+from hbslab.cost.library import default_liberty
 from hbslab.isa import resolve_variant
-from hbslab.paths import data_root
+from hbslab.paths import SOURCE_FOLDERS, data_root
 from hbslab.study.definition import load_study
+from hbslab.study.execution import Options, measure_study
+from hbslab.study.local_pool import LocalPool
 from hbslab.study.points import expand
-from hbslab.study.provenance import SOURCE_FOLDERS
-from hbslab.study.tasks import Task, perform
+from hbslab.study.tasks import Outcome, Task, perform
 from hbslab.study.user_files import UserFiles
 from hbslab.tools import compilers, conda
 from hbslab.tools.spike import find_spike
@@ -103,6 +108,24 @@ def test_another_simulator_voids_only_the_points_that_use_it(tmp_path):
     assert states(HBSLAB_SPIKE=spike)[0] == "to measure"
 
 
+def test_another_yosys_or_opensta_voids_a_synthesis_point(tmp_path):
+    study = write_study(tmp_path, 'kind = "synth"\nvariants = "base"')
+    script = (
+        "from hbslab.study import definition, execution\n"
+        f"print(execution.dry_run(definition.load_study({str(study)!r}), execution.Options()).keys)"
+    )
+    newer(tmp_path / "bin/sta", shutil.which("sta"), "-version")
+    changes = [
+        {},
+        {"HBSLAB_YOSYS": newer(tmp_path / "yosys", conda.program("yosys"), "-V")},
+        {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"},
+    ]
+    keys = {
+        subprocess.check_output([sys.executable, "-c", script], env=os.environ | each) for each in changes
+    }
+    assert len(keys) == len(changes)
+
+
 @pytest.fixture
 def extension_study(tmp_path):
     """A study inside an extension, whose back end includes a header from outside the extension."""
@@ -123,6 +146,37 @@ def test_an_extension_counts_with_what_it_includes_and_without_its_results(exten
     assert measure(extension_study, out)["measured"] == 0
     (extension_study.parents[1] / "outside.h").write_text("#error edited\n")
     assert "edited" in measure(extension_study, out, status=1)["failures"][0]
+
+
+@pytest.mark.parametrize(("name", "text"), [("../outside.h", "// Edited\n"), ("mine.yaml", "half: [")])
+def test_points_are_not_kept_if_a_source_is_edited_meanwhile(
+    extension_study, tmp_path, monkeypatch, name, text
+):
+    def outcomes(_, tasks):
+        (extension_study.parent / name).write_text(text)
+        yield from (Outcome(task.key, {"cycles": 1}) for task in tasks)
+
+    monkeypatch.setenv("HBSLAB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(LocalPool, "outcomes", outcomes)
+    measure_study(load_study(extension_study), tmp_path / "out", Options())
+    assert stored_points(tmp_path / "cache") == []
+
+
+@pytest.mark.parametrize("edit", ["", "/* Edited */"])
+def test_a_point_is_not_kept_if_its_library_is_edited_meanwhile(tmp_path, monkeypatch, edit):
+    library, text = tmp_path / "cells.lib", default_liberty().read_text()
+    library.write_text(text)
+    study = write_study(tmp_path, 'variants = "base"\n[groups.cost]\nkind = "synth"\nlibraries = "cells.lib"')
+
+    def outcomes(_, tasks):
+        library.write_text(text + edit)
+        yield from (Outcome(task.key, {"area_ge": 1}) for task in tasks)
+
+    monkeypatch.setenv("HBSLAB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(LocalPool, "tools", lambda _, points: [{} for _ in points])
+    monkeypatch.setattr(LocalPool, "outcomes", outcomes)
+    measure_study(load_study(study), tmp_path / "out", Options())
+    assert len(stored_points(tmp_path / "cache")) == (0 if edit else 1)
 
 
 def test_an_extension_runs_where_its_folder_does_not_exist(extension_study):

@@ -64,6 +64,11 @@ def test_knobs_sweep_the_variants_that_have_them_free(entries):
     assert column(found, "variant") == ["base", "keccak", "keccak:rounds=3", "keccak-buf:rounds=2"]
 
 
+def test_one_group_that_has_an_inherited_knob_is_enough(entries):
+    found = entries(CHAIN + 'knobs.rounds = [1, 2]\n[groups.soft]\nvariants = "base"\n[groups.hard]')
+    assert column(found, "variant") == ["base", "keccak", "keccak:rounds=2"]
+
+
 def test_param_knobs_sweep_the_parameter_sets(entries):
     found = entries(CHAIN + 'params = "XMSS-SHAKE_10_256"\nparam_knobs.k = {from = 0, to = 4, step = 2}')
     assert column(found, "params") == ["XMSS-SHAKE_10_256", "XMSS-SHAKE_10_256:k=2", "XMSS-SHAKE_10_256:k=4"]
@@ -111,6 +116,8 @@ def test_a_combination_that_cannot_run_is_a_failed_point(entries):
         (CHAIN + 'params = "XMSS-SHAKE_10_265"', 3, "XMSS-SHAKE_10_256"),
         (CHAIN + 'params = "SLH-DSA-SHAKE-128f"', 1, "params of its own scheme"),
         (CHAIN + "[knobs]\nrunds = 2", 4, "nearest: rounds"),
+        (CHAIN + "knobs = {runds = [1, 2]}\n[groups.a]\n[groups.b]", 3, "nearest: rounds"),
+        (CHAIN + "param_knobs = {w = [4, 16]}\n[groups.a]", 3, "no params here has a knob 'w'"),
         (CHAIN + "knobs = {rounds = 5}", 3, "rounds=5"),
         (CHAIN + "knobs = 3", 3, "must be a table"),
         (CHAIN + 'simulator = "qemu"', 3, "spike, rtl"),
@@ -123,10 +130,12 @@ def test_a_combination_that_cannot_run_is_a_failed_point(entries):
         (CHAIN + 'kind = "synht"', 3, "nearest: synth"),
         (CHAIN + "format = 2", 3, "reads format 1"),
         (CHAIN + 'notebook = "absent.ipynb"', 3, "does not exist"),
+        (CHAIN + 'extensions = "~nobody-at-all/mine"', 3, "does not exist"),
         (CHAIN + "title = Unquoted", 3, "quotes around text"),
         ('workloads = "hash"', 1, "variants is missing"),
         ('workloads = "xmss-sign"\nvariants = "base"\nindexes = 1024', 1, "0 to 1023"),
-        ('workloads = "hash"\nvariants = "base"\nmessage_bytes = 1_000_000_000', 1, "16,777,216"),
+        ('workloads = "hash"\nvariants = "base"\nmessage_bytes = [32, 1_000_000_000]', 3, "16,777,216"),
+        ('workloads = "hash"\nvariants = "base"\noutput_bytes = [32, 2_000_000]', 3, "1,048,576"),
         (CHAIN + "samples = 1_000_000_000_000", 3, "limit of 200,000"),
         (CHAIN + "indexes = {to = 9223372036854775807}", 3, "limit of 200,000"),
         (CHAIN + "samples = 100_000\nindexes = {to = 99_999}", 1, "10,000,000,000 points"),

@@ -26,11 +26,13 @@ class Inputs:
     seed: Annotated[str | None, _hex("SK_SEED || SK_PRF || PUB_SEED.")] = None
     message: Annotated[str | None, _hex("The message; for permutation, the state.")] = None
     message_file: Annotated[Path | None, Option(metavar="FILE", help="The message, as raw bytes.")] = None
-    message_bytes: Annotated[int | None, _number("--message-bytes", "Length of a derived message: 32.")] = (
-        None
-    )
-    output_bytes: Annotated[int | None, _number("--output-bytes", "Length of a hash: 32.")] = None
-    index: Annotated[int | None, _number("--index", "Which XMSS signature: 0.")] = None
+    message_bytes: Annotated[
+        int | None, _number("--message-bytes", "Length of a derived message. Default: 32.")
+    ] = None
+    output_bytes: Annotated[
+        int | None, _number("--output-bytes", "Length of a hash. Default: 32, or SHA-512's 64.")
+    ] = None
+    index: Annotated[int | None, _number("--index", "Which XMSS signature. Default: 0.")] = None
     schedule: Annotated[
         str | None, Option(metavar="NAME", help="Of XMSS signing: standard, early-auth or precomputed.")
     ] = None

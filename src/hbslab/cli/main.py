@@ -54,11 +54,8 @@ def _run_command(name: str, arguments: list[str]) -> int:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
-    if hasattr(module, "app"):
-        app.add_typer(module.app, name=name)
-    else:
-        app.command(name)(module.command)
-        app.callback()(lambda: None)  # Keeps a lone command a subcommand.
+    app.command(name, help=module.command.__doc__ or module.__doc__)(module.command)
+    app.callback()(lambda: None)  # Keeps a lone command a subcommand.
     try:
         with progress.listening(TerminalListener()):
             status = typer.main.get_command(app).main(

@@ -1,6 +1,7 @@
 """The options that ask for a waveform of an RTL run."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,18 +22,22 @@ Cycles = Annotated[
     Option(
         "--cycles",
         metavar="FIRST:LAST",
-        help=f"The waveform's cycles, from the program's first instruction: {DEFAULT_CYCLES}.",
+        help=f"The waveform's cycles, from the program's first instruction. Default: {DEFAULT_CYCLES}.",
     ),
 ]
 
 
-def waveform_of(file: Path | None, cycles: str | None, simulator: str = "rtl") -> "Waveform | None":
+def waveform_of(
+    file: Path | None, cycles: str | None, simulator: str, sources: Sequence[str] = ()
+) -> "Waveform | None":
     if file is None:
         if cycles is not None:
             raise InputError("--cycles chooses the cycles of a waveform; add --waveform FILE")
         return None
     if simulator.strip().lower() != "rtl":
         raise InputError("only the RTL has a waveform; add --sim rtl")
+    if file.is_file() and file.resolve() in (Path(source).resolve() for source in sources):
+        raise InputError(f"{file} is one of the inputs; name another file to write")
     found = re.fullmatch(r"(\d{1,18})(?::|-|\.\.)(\d{1,18})", re.sub(r"[\s,_]", "", cycles or DEFAULT_CYCLES))
     if not found:
         raise InputError(f"--cycles {cycles!r} is no range; write FIRST:LAST, such as 1000:2000")

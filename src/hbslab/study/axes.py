@@ -1,14 +1,14 @@
 """Reads the values of one axis: a single value, a list, a range or a count."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from hbslab.errors import InputError, unknown_name
+from hbslab.errors import InputError
 from hbslab.study.document import Section
 from hbslab.study.kind import Axis
 from hbslab.workloads.hexadecimal import parse_hex
+from hbslab.workloads.validation import choose
 
 MAX_POINTS = 200_000
 _SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -18,7 +18,7 @@ def too_many(count: int) -> str:
     return f"this makes {count:,} points, over the limit of {MAX_POINTS:,}; split the study"
 
 
-def _integer(value: object, name: str, minimum: int) -> int:
+def _integer(value: object, name: str, minimum: int, maximum: int | None = None) -> int:
     text = str(value).strip().lower()
     try:
         number = int(text, 16 if text.startswith("0x") else 10)
@@ -26,23 +26,14 @@ def _integer(value: object, name: str, minimum: int) -> int:
         raise InputError(f"{name} must be a whole number, not {value!r}") from None
     if number < minimum:
         raise InputError(f"{name} must be at least {minimum}, not {number}")
+    if maximum is not None and number > maximum:
+        raise InputError(f"{name} must be at most {maximum:,}, not {number:,}")
     return number
-
-
-def _real(value: object, name: str) -> float:
-    try:
-        if math.isfinite(number := float(str(value))):
-            return number
-    except ValueError:
-        pass
-    raise InputError(f"{name} must be a number, not {value!r}")
 
 
 def _converted(axis: Axis, value: object) -> object:
     if axis.type is int:
-        return _integer(value, axis.key, axis.minimum)
-    if axis.type is float:
-        return _real(value, axis.key)
+        return _integer(value, axis.key, axis.minimum, axis.maximum)
     if axis.type is bool:
         if (switch := _SWITCHES.get(str(value).strip().lower())) is None:
             raise InputError(f"{axis.key} must be true or false, not {value!r}")
@@ -53,9 +44,7 @@ def _converted(axis: Axis, value: object) -> object:
         return parse_hex(value, axis.key).hex()
     if not axis.choices:
         return value.strip()
-    if (choice := value.strip().lower()) not in axis.choices:
-        raise unknown_name(axis.column, value, axis.choices)
-    return choice
+    return choose(axis.column, value, axis.choices)
 
 
 def _range(bounds: Section, minimum: int) -> range:

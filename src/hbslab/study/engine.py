@@ -4,8 +4,10 @@ A point's key covers all of hbslab's sources, so a study of thousands needs one 
 be stale. After an edit, the finer caches of builds, runs and synthesis spare what the edit did not touch.
 """
 
+import errno
 import json
 import math
+import os
 from collections import Counter
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -14,7 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from hbslab import cache, progress
-from hbslab.errors import InputError
+from hbslab.errors import HbslabError, InputError, ToolError
+from hbslab.study.kind import Point
 from hbslab.study.local_pool import LocalPool
 from hbslab.study.points import Entry
 from hbslab.study.provenance import source_digest
@@ -26,6 +29,7 @@ from hbslab.study.user_files import UserFiles
 MAX_JOBS = 1024
 _KIND = "points"
 _FILE = "result.json"
+_DISK_FULL = (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT))
 
 
 @contextmanager
@@ -59,6 +63,7 @@ class Plan:
     """The expected seconds of each task that is not in the cache."""
     slots: int
     sources: dict[str, str | None]
+    timings: Timings
     errors: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -95,24 +100,40 @@ class Plan:
 
     def measure(self, pool: Pool, title: str) -> None:
         """Measures the pending tasks into the cache. A failure is never cached, so a rerun tries it again."""
-        timings = Timings()
         try:
             with closing(self.outcomes(pool, title)) as outcomes:
                 for outcome in outcomes:
                     task = self.tasks[outcome.key]
                     if outcome.error is None:
                         _store(outcome, refresh=task.fresh)
-                        timings.add(task.point, outcome.seconds)
+                        self.timings.add(task.point, outcome.seconds, fresh=task.fresh)
+                    elif any(words in outcome.error for words in _DISK_FULL):
+                        # The rest would fail too, and their gaps would replace the results of an earlier run.
+                        raise ToolError(
+                            f"the disk is full where {task.point} ran; "
+                            "free some space (see 'hbslab cache') and run the study again"
+                        )
                     else:
                         self.errors[outcome.key] = outcome.error
                         if len(self.errors) == 1:
                             progress.notice(f"{task.point} failed; the other points go on")
         finally:
-            timings.save()
+            self.timings.save()
+
+    def _has_sources(self, extensions: tuple[Path, ...]) -> bool:
+        try:
+            files = UserFiles(extensions)
+            return _sources(files) == self.sources and all(
+                _key(task.point, files, self.sources, task.tools) == key
+                for key, task in self.tasks.items()
+                if key in self.pending and files.names_a_file(task.point)
+            )
+        except (HbslabError, OSError):  # An edit may have left a description unreadable.
+            return False
 
     def forget_if_edited(self, extensions: tuple[Path, ...]) -> None:
         """Points measured after an edit must not stay under the key of the sources from before it."""
-        if self.pending and _sources(UserFiles(extensions)) != self.sources:
+        if self.pending and not self._has_sources(extensions):
             for key in self.pending:
                 cache.discard(_KIND, key)
             progress.notice("sources changed while the study ran, so its points may be mixed; run it again")
@@ -144,6 +165,11 @@ def _sources(files: UserFiles) -> dict[str, str | None]:
     return {"sources": source_digest(), "extensions": files.extensions_digest}
 
 
+def _key(point: Point, files: UserFiles, sources: Mapping[str, str | None], tools: Mapping[str, str]) -> str:
+    given = {name: value for name, value in files.by_content(point).items() if value is not None}
+    return cache.key(point.kind, given, sources, tools)
+
+
 def plan(entries: Sequence[Entry], files: UserFiles, pool: Pool, *, fresh: bool = False) -> Plan:
     """Looks every point up in the cache. With `fresh`, all are pending."""
     sources = _sources(files)
@@ -154,14 +180,11 @@ def plan(entries: Sequence[Entry], files: UserFiles, pool: Pool, *, fresh: bool 
         key = None
         if not entry.refusal:
             versions = next(tools)
-            given = {
-                name: value for name, value in files.by_content(entry.point).items() if value is not None
-            }
-            key = cache.key(entry.point.kind, given, sources, versions)
+            key = _key(entry.point, files, sources, versions)
             tasks[key] = Task(key, entry.point, versions, fresh)
         keys.append(key)
     timings = Timings()
     pending = {
         k: timings.expected(task.point) for k, task in tasks.items() if fresh or not cache.find(_KIND, k)
     }
-    return Plan(entries, keys, tasks, pending, pool.slots(), sources)
+    return Plan(entries, keys, tasks, pending, pool.slots(), sources, timings)

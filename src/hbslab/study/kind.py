@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from hbslab.workloads import catalog
+from hbslab.workloads.request import MAX_MESSAGE_BYTES
+
 
 @dataclass(frozen=True)
 class Axis:
     """A key of the study file, and the column that holds one of its values.
 
-    `type` is str, int, float, bool, bytes (hex in the file and in the point) or Path (a user's file, which
+    `type` is str, int, bool, bytes (hex in the file and in the point) or Path (a user's file, which
     is hashed, sent to workers, and given to the point as an absolute path in a string).
     """
 
@@ -22,6 +25,7 @@ class Axis:
     required: bool = False
     choices: tuple[str, ...] = ()
     minimum: int = 0
+    maximum: int | None = None
     counts: bool = False  # The file gives N, and the points get 0 to N - 1.
 
 
@@ -30,11 +34,11 @@ VARIANTS = Axis("variants", "variant", required=True)
 WORKLOADS = Axis("workloads", "workload", required=True)
 PARAMS = Axis("params", "params")
 
-SIMULATORS = Axis("simulators", "simulator", default="spike", choices=("spike", "rtl"))
-SCHEDULES = Axis("schedules", "schedule", choices=("standard", "early-auth", "precomputed"))
+SIMULATORS = Axis("simulators", "simulator", default="spike", choices=catalog.SIMULATORS)
+SCHEDULES = Axis("schedules", "schedule", choices=catalog.SCHEDULES)
 INDEXES = Axis("indexes", "index", int)
 SAMPLES = Axis("samples", "sample", int, minimum=1, counts=True)
-MESSAGE_BYTES = Axis("message_bytes", "message_bytes", int)
+MESSAGE_BYTES = Axis("message_bytes", "message_bytes", int, maximum=MAX_MESSAGE_BYTES)
 
 
 @dataclass(frozen=True)

@@ -56,10 +56,20 @@ def _with_knobs(name: str, sweep: Mapping[str, Sequence[Any]]) -> Iterator[str]:
         yield f"{name}{',' if ':' in name else ':'}{settings}" if settings else name
 
 
+@dataclass(frozen=True)
+class _Sweep:
+    """A table of knobs, and the knobs that one group's names on the column have."""
+
+    column: str
+    table: Section
+    known: Sequence[str]
+
+
 class _Group:
     def __init__(self, name: str, sections: Sequence[Section], study: Study, catalog: Catalog) -> None:
         """`sections` are the group's own table, then the top of the file."""
         self.name, self.sections, self.study, self.catalog = name, sections, study, catalog
+        self.sweeps: list[_Sweep] = []
         section, key = self._given(["kind"]) or (sections[0], "kind")
         self.kind_name = section.text(key, "run").lower()
         with section.blaming(key):
@@ -86,13 +96,7 @@ class _Group:
     def _swept(self, column: str, names: Sequence[str], knobs: Section) -> list[str]:
         sweep = {knob: listed(knobs, knob) for knob in knobs.values}
         known = {name: self._knobs(column, name) for name in names}
-        everyones = list(dict.fromkeys(knob for own in known.values() for knob in own))
-        inherited = len(self.sections) > 1 and len(knobs.place) == 1
-        for knob in sweep:
-            if knob not in everyones and not inherited:
-                raise knobs.error(
-                    knob, f"no {column} here has a knob {knob!r}; {nearest_names(knob, everyones)}"
-                )
+        self.sweeps.append(_Sweep(column, knobs, [knob for own in known.values() for knob in own]))
         sweeps = {
             name: {
                 knob: sweep[knob] for knob in sweep if knob in known[name] and knob not in _own_knobs(name)
@@ -118,7 +122,9 @@ class _Group:
         if not (given := self._given(_spellings(axis.key, axis.column))):
             if axis.required or (sweep and sweep[0] is self.sections[0]):
                 raise self.sections[0].error(None, f'{axis.key} is missing; add {axis.key} = ["NAME", ...]')
-            return axis.default if isinstance(axis.default, list | tuple) else [axis.default]
+            if sweep:
+                self.sweeps.append(_Sweep(axis.column, sweep[0].child(sweep[1]), ()))
+            return [axis.default]
         section, key = given
         values = axis_values(axis, section, key)
         if axis.column not in ("workload", *_SWEEP_KEYS):
@@ -183,9 +189,20 @@ def _groups(study: Study, catalog: Catalog) -> list[_Group]:
     return groups
 
 
+def _check_knobs(sweeps: Sequence[_Sweep]) -> None:
+    """A table at the top of the file serves several groups, and one of them must have each of its knobs."""
+    for sweep in sweeps:
+        known = [knob for other in sweeps if other.table.place == sweep.table.place for knob in other.known]
+        for knob in sweep.table.values:
+            if knob not in known:
+                hint = nearest_names(knob, known) if known else f"list {sweep.column} names that have it"
+                raise sweep.table.error(knob, f"no {sweep.column} here has a knob {knob!r}; {hint}")
+
+
 def expand(study: Study) -> list[Entry]:
     """The study's points, in the order of the file."""
     groups = _groups(study, load_catalog(study.extensions))
     if (count := sum(group.read_axes() for group in groups)) > MAX_POINTS:
         raise study.root.error(None, too_many(count))
+    _check_knobs([sweep for group in groups for sweep in group.sweeps])
     return [entry for group in groups for entry in group.entries()]

@@ -5,11 +5,10 @@ from functools import cache as remembered
 
 from hbslab import cache
 from hbslab.loaded_code import stale_mark
-from hbslab.paths import data_root, package_root
+from hbslab.paths import SOURCE_FOLDERS, data_root, package_root
 from hbslab.tools import compilers
 
-SOURCE_FOLDERS = ("isa", "spike-ext", "compiler", "rtl", "kernels")
-# These only present results, or hold the folders above.
+# These only present results, or hold the source folders.
 _IRRELEVANT = {"analysis", "cli", "data", "__pycache__"}
 
 

@@ -13,6 +13,8 @@ from hbslab.study.kinds import find_kind
 MOST_REMEMBERED = 20_000
 # Points that differ only here take about the same time.
 _ALIKE = ("sample", "index", "seed", "message", "context")
+# A point that ends in this share of its kind's guess was answered by the cache of runs or of synthesis.
+_TOO_QUICK = 0.1
 
 
 def _family(point: Point) -> str:
@@ -31,13 +33,18 @@ class Timings:
         except (OSError, ValueError, AttributeError, TypeError):
             self._known = {}
 
-    def expected(self, point: Point) -> float:
+    def _guess(self, point: Point) -> float:
         if (family := _family(point)) not in self._guessed:
-            self._guessed[family] = self._known.get(family) or find_kind(point.kind).seconds(point)
+            self._guessed[family] = find_kind(point.kind).seconds(point)
         return self._guessed[family]
 
-    def add(self, point: Point, seconds: float) -> None:
-        self._measured[_family(point)].append(seconds)
+    def expected(self, point: Point) -> float:
+        guess = self._guess(point)  # Now, as `add` needs it when an extension may be in mid-edit.
+        return self._known.get(_family(point)) or guess
+
+    def add(self, point: Point, seconds: float, *, fresh: bool) -> None:
+        if fresh or seconds >= _TOO_QUICK * self._guess(point):
+            self._measured[_family(point)].append(seconds)
 
     def save(self) -> None:
         if not self._measured:

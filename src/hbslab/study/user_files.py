@@ -109,6 +109,9 @@ class UserFiles:
         origin = os.path.commonpath([path.parent for path in self._sources])
         return cache.key({str(path.relative_to(origin)): path for path in self._sources})
 
+    def names_a_file(self, point: Point) -> bool:
+        return bool(_file_columns(point))
+
     def by_content(self, point: Point) -> dict[str, object]:
         """The point's values, ready for a cache key: a file counts by what it holds."""
         return {**point.values, **{column: Path(point[column]) for column in _file_columns(point)}}

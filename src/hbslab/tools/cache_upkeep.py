@@ -43,12 +43,17 @@ def _size(folder: Path) -> int:
     return size
 
 
+def _is_entry(folder: Path) -> bool:
+    """HBSLAB_CACHE may name a folder that other programs use too, so a name like a hash proves nothing."""
+    is_whole = (folder / cache.MANIFEST).is_file()
+    was_made_here = _KEY.fullmatch(folder.stem) and folder.with_suffix(".lock").is_file()
+    return bool(is_whole or was_made_here) and not folder.is_symlink()
+
+
 def stored_entries() -> Iterator[Stored]:
     for folder in cache_root().glob("*/*/"):
         with suppress(OSError):  # Another process may just have replaced it.
-            if (
-                _KEY.fullmatch(folder.stem) or (folder / cache.MANIFEST).exists()
-            ) and not folder.is_symlink():
+            if _is_entry(folder):
                 yield Stored(folder, _size(folder), folder.stat().st_mtime)
 
 

@@ -42,6 +42,7 @@ def command(
     from hbslab.workloads.card.session import RAM_BYTES, TEARS, PowerCut
     from hbslab.workloads.catalog import SIMULATORS
     from hbslab.workloads.hexadecimal import parse_hex
+    from hbslab.workloads.result import LABELS, UNVERIFIED
     from hbslab.workloads.validation import choose
 
     tear = choose("tear", tear, TEARS)
@@ -55,7 +56,7 @@ def command(
     design = resolve_variant(variant, tuple(extension or ()))
     session = play(read_script(script), image, design, params, chosen)
     if as_json:
-        print_json({"schema": 1, "variant": design.label, **_report(session)})
+        print_json({"schema": 1, "variant": design.label, "verified": design.has_rtl, **_report(session)})
     else:
         for exchange in session.exchanges:
             if exchange.status is not None:
@@ -63,6 +64,10 @@ def command(
     if session.was_cut:
         place = f"command {len(session.exchanges)}" if session.exchanges else "the reset"
         progress.notice(f"The power was cut at write {cut_at_write}, in {place}.")
+    elif cut_at_write:
+        progress.notice(f"The power was not cut: the script ended before write {cut_at_write}.")
+    if as_json and not design.has_rtl:
+        progress.notice(f"The cycles are {UNVERIFIED}: {LABELS[UNVERIFIED]}.")
     if session.ram_bytes > RAM_BYTES:
         progress.notice(f"The firmware used {session.ram_bytes:,} bytes of RAM, over a card's {RAM_BYTES:,}.")
 

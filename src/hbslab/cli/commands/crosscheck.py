@@ -178,7 +178,7 @@ def command(
         raise InputError("give either a workload, or your program's files, or --random N")
     design = resolve_variant(variant, extensions or ())
     check_buildable(design)
-    waveform = waveform_options.waveform_of(waveform_file, cycles)
+    waveform = waveform_options.waveform_of(waveform_file, cycles, "rtl", target or ())
     naming = _words({"variant": design.label, "extension": extensions})
     for_workloads, for_programs = _given(inputs), _given(program)
     given = _words({"params": params, **for_workloads, **for_programs})

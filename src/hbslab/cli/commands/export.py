@@ -17,7 +17,7 @@ from hbslab.workloads.export import export_files
 def command(
     variant: options.Variant,
     folder: Annotated[
-        Path | None, Argument(metavar="[DIR]", help="A new or empty folder: hbslab-VARIANT.")
+        Path | None, Argument(metavar="[DIR]", help="A new or empty folder. Default: hbslab-VARIANT.")
     ] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="The same.")] = None,
     params: options.Params = None,

@@ -101,7 +101,7 @@ def _print_settings(title: str, records: Sequence[Record]) -> None:
                 _name(record),
                 *(record[key] for key in times),
                 f"{record['efficiency']:.1%}",
-                round(record["messages_per_second"]),
+                float(record["messages_per_second"]),
                 record["background_bytes"] or None,
             )
             for record in records

@@ -1,6 +1,5 @@
 """List the variants, workloads, parameter sets, hashes and studies."""
 
-import tomllib
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -9,8 +8,8 @@ from typer import Argument
 from hbslab.cli import options
 from hbslab.cli.output import print_json, print_table
 from hbslab.isa import Catalog, load_catalog
-from hbslab.paths import data_root
 from hbslab.reference.parameters import HASHES
+from hbslab.study.definition import built_in_studies, load_study
 from hbslab.workloads.catalog import WORKLOADS
 from hbslab.workloads.params import PERMUTATIONS, SLH_SETS, XMSS_SETS, XmssParams
 from hbslab.workloads.result import SCHEMA
@@ -64,10 +63,7 @@ def _hashes(_: Catalog) -> list[Entry]:
 
 
 def _studies(_: Catalog) -> list[Entry]:
-    return [
-        {"name": path.stem, "title": tomllib.loads(path.read_text(encoding="utf-8")).get("title", "")}
-        for path in sorted((data_root() / "experiments").glob("*.toml"))
-    ]
+    return [{"name": name, "title": load_study(path).title} for name, path in built_in_studies().items()]
 
 
 _TOPICS: dict[str, Callable[[Catalog], list[Entry]]] = {

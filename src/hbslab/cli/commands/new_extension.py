@@ -13,7 +13,7 @@ from hbslab.isa.scaffold import checked_name, name_for, scaffold_files
 def command(
     folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
     name: Annotated[
-        str | None, Option("--name", metavar="NAME", help="Of the variant: the folder's.")
+        str | None, Option("--name", metavar="NAME", help="The variant's name. Default: the folder's.")
     ] = None,
 ) -> None:
     """Write an extension with a description, C++ behaviour, RTL, an example, a hash back end and a study."""

@@ -97,7 +97,7 @@ def command(
             program.request(files, spec, params, extensions), simulator, use_cache=not no_cache
         )
 
-    wanted = waveform.waveform_of(waveform_file, cycles, simulator)
+    wanted = waveform.waveform_of(waveform_file, cycles, simulator, files)
     saved = against and (against.lower().endswith(".json") or Path(against).is_file())
     before = read_result(Path(against)) if against and saved else None
     profile = measure(variant, params)

@@ -15,7 +15,11 @@ MOST_DIFFERENCES_PRINTED = 50
 
 
 def _short(value: object) -> object:
-    return value if isinstance(value, int) or len(str(value)) <= 100 else f"{str(value)[:97]}..."
+    """A table rounds real numbers, which would hide the difference, so they become text."""
+    if value is None or isinstance(value, int):
+        return value
+    text = str(value)
+    return text if len(text) <= 100 else f"{text[:97]}..."
 
 
 def _print(found: Reproduction) -> None:

@@ -1,15 +1,17 @@
 """Measure a study's points, and write its figures, tables and report."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from hbslab import progress
 from hbslab.analysis import pipeline
 from hbslab.cli import options
-from hbslab.cli.output import print_json, print_table
+from hbslab.cli.dry_run import plan_json, plans_json, print_plan, print_plans
+from hbslab.cli.output import print_json
 from hbslab.errors import InputError
 from hbslab.study import execution
 from hbslab.study.definition import Study, built_in_studies, load_study
@@ -22,28 +24,17 @@ Scheduler = Annotated[
 ]
 
 
-def _dry_run(study: Study, chosen: execution.Options, as_json: bool) -> Any:
-    plan = execution.dry_run(study, chosen)
-    rows = []
-    for entry, key in zip(plan.entries, plan.keys, strict=True):
-        seconds = plan.pending.get(key or "")
-        state = f"fails: {entry.refusal}" if entry.refusal else "cached" if seconds is None else "to measure"
-        rows.append((entry, state, seconds))
-    if not as_json:
-        table = [(entry.group, entry.point, seconds, state) for entry, state, seconds in rows]
-        print_table(study.title, ["group", "point", ">expected s", "state"], table)
-        print(execution.describe(plan))
-    points = [
-        {
-            "group": entry.group,
-            "kind": entry.point.kind,
-            **entry.point.values,
-            "state": state,
-            "seconds": seconds,
-        }
-        for entry, state, seconds in rows
-    ]
-    return {"expected_seconds": plan.expected_seconds, "points": points}
+def _dry_run(
+    studies: Mapping[str, Study], chosen: execution.Options, everything: bool, as_json: bool
+) -> None:
+    plans = {name: execution.dry_run(study, chosen) for name, study in studies.items()}
+    first = next(iter(studies))
+    if as_json:
+        print_json({"schema": 1, **(plans_json(plans) if everything else plan_json(plans[first]))})
+    elif everything:
+        print_plans(plans)
+    else:
+        print_plan(studies[first].title, plans[first])
 
 
 def _print_run(run: pipeline.StudyRun, as_json: bool) -> None:
@@ -89,19 +80,20 @@ def command(
 ) -> None:
     """Measure a study's points, and write its figures, tables and report.
 
-    'all' runs every built-in study, and writes index.html beside their folders.
+    'all' runs every built-in study, and writes index.html beside their folders. Its dry run has a line for
+    each study, and their total.
     """
     if redraw and (dry_run or no_report or no_cache or simulator):
         raise InputError("--redraw measures nothing; leave out --dry-run, --no-report, --no-cache and --sim")
     everything = name.lower() == "all" and not Path(name).is_file()
     root = out or pipeline.RESULTS_FOLDER
     folders = {each: root / each for each in built_in_studies()} if everything else {name: out}
+    if dry_run:
+        studies = {each: load_study(each, extensions or (), simulator) for each in folders}
+        _dry_run(studies, execution.Options(jobs, scheduler, no_cache), everything, as_json)
+        return
     printed, failed = {}, False
     for each, folder in folders.items():
-        if dry_run:
-            study = load_study(each, extensions or (), simulator)
-            printed[each] = _dry_run(study, execution.Options(jobs, scheduler, no_cache), as_json)
-            continue
         if redraw:
             run = pipeline.redraw(each, folder)
         else:

@@ -41,7 +41,7 @@ class Crosscheck(Lockstep):
         model = runner.run(run.request_of(_without_limit(point)), use_cache=not fresh)
         on_spike = {"spike_cycles": model.cycles, "spike_instructions": model.instructions}
         if model.cycles + model.background_cycles > point[_LIMIT.column]:
-            return {**on_spike, "compared": False, "basis": "model"}
+            return {**on_spike, "compared": False, "basis": run.basis_of(model)}
         return {**on_spike, **super().measure(_without_limit(point), fresh=fresh), "compared": True}
 
     def seconds(self, point: Point) -> float:

@@ -10,7 +10,7 @@ from hbslab.study.kind import Axis, Kind, Point
 from hbslab.workloads import result as labels
 from hbslab.workloads.catalog import WORKLOADS
 from hbslab.workloads.params import parse_params
-from hbslab.workloads.request import INPUTS, Request
+from hbslab.workloads.request import INPUTS, MAX_OUTPUT_BYTES, Request
 from hbslab.workloads.result import Result
 from hbslab.workloads.validation import validate
 
@@ -25,6 +25,12 @@ def request_of(point: Point) -> Request:
     return Request.from_json({**point.values, "extensions": point.extensions})
 
 
+def basis_of(result: Result) -> str:
+    if result.simulator == "rtl":
+        return "rtl"
+    return "unverified" if labels.UNVERIFIED in result.labels else "model"
+
+
 def stored(result: Result) -> dict[str, Any]:
     """A run's result as a study keeps it."""
     record = result.to_json()
@@ -35,8 +41,7 @@ def stored(result: Result) -> dict[str, Any]:
         if isinstance(value, str) and name != "stdout" and len(value) > LONGEST_OUTPUT_DIGITS:
             del record["outputs"][name]
             record["outputs"][f"{name}_sha256"] = hashlib.sha256(bytes.fromhex(value)).hexdigest()
-    on_spike = "unverified" if labels.UNVERIFIED in result.labels else "model"
-    record["basis"] = "rtl" if result.simulator == "rtl" else on_spike
+    record["basis"] = basis_of(result)
     record["notes"] = "; ".join(
         label for label in result.labels if label not in (labels.RTL, labels.TIMING_MODEL)
     )
@@ -52,7 +57,7 @@ class Run(Kind):
         kind.SCHEDULES,
         kind.INDEXES,
         kind.MESSAGE_BYTES,
-        Axis("output_bytes", "output_bytes", int, minimum=1),
+        Axis("output_bytes", "output_bytes", int, minimum=1, maximum=MAX_OUTPUT_BYTES),
         Axis("seeds", "seed", bytes),
         Axis("messages", "message", bytes),
         Axis("contexts", "context", bytes),
