@@ -3,6 +3,7 @@
 Bad input raises `hbslab.errors.InputError`; a failed check or program raises another `HbslabError`.
 """
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -117,6 +118,8 @@ def study(
         use_cache=use_cache,
         report=report,
     )
+    for error in done.report_errors:
+        warnings.warn(f"a part of the report was not drawn: {error}", stacklevel=2)
     return Results.load(done.folder)
 
 

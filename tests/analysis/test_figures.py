@@ -1,10 +1,12 @@
-from itertools import combinations
+from itertools import combinations, product
 
 import pandas as pd
 import pytest
+from matplotlib.patches import Rectangle
 from support.studies import invented_results
 
 from hbslab.analysis import figures, style
+from hbslab.analysis.callgraph import call_graph
 from hbslab.analysis.results import Results
 from hbslab.isa import load_catalog
 
@@ -60,3 +62,22 @@ def test_files_have_their_printed_size_embed_fonts_and_are_repeatable(results, t
     assert b"/MediaBox [ 0 0 240.94" in pdf  # 85 mm
     for suffix in ("pdf", "svg", "png"):
         assert (tmp_path / f"one.{suffix}").read_bytes() == (tmp_path / f"other.{suffix}").read_bytes()
+
+
+def test_a_call_graph_keeps_names_in_their_boxes_and_counts_apart():
+    """The arrows from the two middle functions cross, where two counts would read as one."""
+    middle, leaves = ["hbs_wots_leaf_from_signature", "node"], ["permute", "absorb"]
+    functions = [
+        {"name": name, "calls": 1, "self_cycles": 10, "total_cycles": 100 - position}
+        for position, name in enumerate(["main", *middle, *leaves])
+    ]
+    pairs = [*product(["main"], middle), *product(middle, leaves)]
+    calls = [{"caller": caller, "callee": callee, "calls": 12_345, "cycles": 1} for caller, callee in pairs]
+    axes = call_graph(functions, calls).axes[0]
+
+    counts = [text.get_window_extent() for text in axes.texts if text.get_text() == "12,345"]
+    assert len(counts) == len(calls)
+    assert not any(one.overlaps(other) for one, other in combinations(counts, 2))
+    (name,) = [text.get_window_extent() for text in axes.texts if text.get_text() == middle[0]]
+    boxes = [patch.get_window_extent() for patch in axes.patches if isinstance(patch, Rectangle)]
+    assert any(box.contains(*name.min) and box.contains(*name.max) for box in boxes)

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import signal
 import subprocess
@@ -7,6 +8,7 @@ import nbformat
 import pytest
 from support.studies import finish, hbslab, invented_results, start, wait_until
 
+from hbslab import api
 from hbslab.analysis import published
 from hbslab.analysis.index import write_index
 from hbslab.analysis.pipeline import redraw
@@ -77,6 +79,16 @@ def test_a_cell_that_raises_is_a_gap_and_later_cells_still_run(tmp_path):
     assert "Does not hold:</strong> It is fast." in run.report.read_text()
 
 
+def test_the_python_interface_warns_of_what_was_not_drawn(tmp_path):
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1 / 0")]), tmp_path / "n.ipynb")
+    (tmp_path / "mine.toml").write_text('workloads = "hash"\nvariants = "base"\nnotebook = "n.ipynb"')
+
+    with pytest.warns(UserWarning, match="not drawn.*ZeroDivisionError"):
+        results = api.study(tmp_path / "mine.toml", tmp_path / "out", jobs=1)
+
+    assert results.frame()["ok"].all()
+
+
 def test_ctrl_c_ends_the_notebook_and_leaves_no_half_report(tmp_path):
     cell = nbformat.v4.new_code_cell("open('started', 'w').close()\nimport time\ntime.sleep(3000)")
     nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "mine.ipynb")
@@ -115,7 +127,8 @@ def test_the_index_links_only_what_was_drawn(tmp_path):
 
 def chromium_messages(page, profile):
     """What Chromium's console shows for a page, with no name that can be resolved."""
-    command = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", f"--user-data-dir={profile}"]
+    command = ["chromium", "--headless", "--disable-gpu", f"--user-data-dir={profile}"]
+    command += ["--no-sandbox"] if os.geteuid() == 0 else []  # Its sandbox refuses root.
     offline = [
         "--host-resolver-rules=MAP * ~NOTFOUND",
         "--no-proxy-server",

@@ -4,7 +4,12 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
+from support.studies import invented_results
 
+from hbslab.analysis import costs
+from hbslab.analysis.captions import port_note
+from hbslab.analysis.report import Report
+from hbslab.analysis.results import Results
 from hbslab.analysis.tables import GAP, Table, format_number
 
 AWKWARD = [
@@ -73,3 +78,29 @@ def test_latex_compiles_at_any_length(table, tmp_path, copies):
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "page.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout
+
+
+def test_the_table_of_times_keeps_apart_what_the_table_of_cycles_does(tmp_path):
+    document = invented_results(
+        [({"variant": "base", "hedged": each}, 1000 + 2000 * each) for each in (False, True)]
+    )
+    cost = {"kind": "synth", "point": {"variant": "base"}, "result": {"period_ns": 2.0, "area_ge": 1000}}
+    document["points"].append(document["points"][0] | cost)
+    costs.time_at_own_clock(Report(Results(document), tmp_path))
+    rows = (tmp_path / "tables/time.md").read_text().splitlines()[2:-2]
+    assert [row.split(" | ")[-2] for row in rows] == ["2.00", "6.00"]
+
+
+@pytest.mark.parametrize(
+    ("ports", "note"),
+    [
+        ({"base": None, "keccak:mem=128": 128}, ""),
+        ({"base": None, "keccak": 64}, " A coprocessor's own memory port has 64 bits."),
+        (
+            {"keccak": 64, "ascon:mem=32": 32},
+            " A coprocessor's own memory port has 64 bits, unless mem says otherwise.",
+        ),
+    ],
+)
+def test_a_caption_states_the_wide_ports_that_no_name_does(ports, note):
+    assert port_note(pd.DataFrame(ports.items(), columns=["variant", "knobs.mem"])) == note

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hbslab.analysis.report import verdict
 from hbslab.analysis.results import Results
 from hbslab.workloads.params import XmssParams, parse_params
 
@@ -54,6 +55,6 @@ def card_runs(results: Results, group: str) -> list[CardRun]:
     return runs
 
 
-def verdict(holds: object, runs: list[CardRun]) -> bool | None:
+def verdict_on(holds: object, runs: list[CardRun]) -> bool | None:
     """None if one of the runs that a claim rests on is missing."""
-    return bool(holds) if runs and all(run.ok for run in runs) else None
+    return verdict(holds, (run.value("cycles") for run in runs))

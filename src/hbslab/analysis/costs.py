@@ -3,7 +3,12 @@
 import pandas as pd
 
 from hbslab.analysis.basis import Basis
+from hbslab.analysis.captions import port_note
 from hbslab.analysis.report import Report
+from hbslab.analysis.results import table_axes
+
+PERIOD_NOISE = 0.05
+"""Periods this close say nothing about the designs. docs/cost.md has the evidence."""
 
 _CELL_COLUMNS = ["area_ge", "added_ge", "period_ns"]
 _KILO_COLUMNS = {
@@ -67,16 +72,18 @@ def time_at_own_clock(report: Report) -> None:
     synth, runs = results.frame(kind="synth"), results.frame(kind="run")
     if synth.empty or runs.empty or "period_ns" not in synth:
         return
-    optional = ("schedule", "simulator", "message_bytes", "output_bytes")
-    axes = ["workload", "params", *(axis for axis in optional if axis in runs and runs[axis].nunique() > 1)]
+    axes = table_axes(runs)
     means = results.summary(by=[*axes, "variant"], kind="run")
     libraries = synth["liberty"].fillna("") if "liberty" in synth else pd.Series("", synth.index)
     for number, (_, points) in enumerate(synth.groupby(libraries, sort=False), start=1):
         rows = with_cost(means, points)
-        table = rows[[*axes, "variant", "cycles"]].rename(columns=lambda name: name.capitalize())
+        table = rows[[*axes, "variant", "cycles"]].rename(
+            columns=lambda name: name.replace("_", " ").capitalize()
+        )
         table["Period (ns)"], table["Time (µs)"] = rows["period_ns"], rows["time_us"]
         table["Area (kGE)"] = rows["area_ge"] / 1e3
         caption = f"Cycles, and time at each variant's own clock{on_library(points)}.{sram_note(points)}"
+        caption += port_note(runs)
         name = "time" if number == 1 else f"time-{number}"
         report.table(name, table, caption, [*results.basis(kind="run"), Basis.SYNTHESIS], FORMATS)
 

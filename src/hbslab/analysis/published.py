@@ -10,6 +10,8 @@ from pydantic import BaseModel
 from hbslab.errors import unknown_name
 from hbslab.paths import data_root
 
+PAULS_CYCLES_PER_US = 1000  # Pauls et al. give times, at 1 GHz.
+
 
 class Table(BaseModel, frozen=True, extra="forbid"):
     where: str

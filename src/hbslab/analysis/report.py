@@ -15,12 +15,18 @@ from hbslab.analysis import style
 from hbslab.analysis.basis import Basis, describe
 from hbslab.analysis.render import FOLDER_VARIABLE, RESULTS_VARIABLE, markdown_html
 from hbslab.analysis.results import Results
-from hbslab.analysis.tables import Table
+from hbslab.analysis.tables import GAP, Table
 from hbslab.errors import InputError
 from hbslab.study.records import results_file
 
 MOST_ROWS_SHOWN = 300
 VERDICTS = {True: ("holds", "Holds"), False: ("fails", "Does not hold"), None: ("open", "Undecided")}
+
+
+def verdict(holds: object, numbers: Iterable[float]) -> bool | None:
+    """For `Report.finding`: None if one of the numbers that `holds` rests on is missing, or all are."""
+    known = pd.Series(list(numbers), dtype=float).notna()
+    return bool(holds) if len(known) and known.all() else None
 
 
 class Report:
@@ -61,6 +67,7 @@ class Report:
     def finding(self, claim: str, holds: bool | None, evidence: str) -> None:
         """A claim and its verdict. Pass None where data is missing: a comparison with NaN is merely false."""
         css, verdict = VERDICTS[None if holds is None else bool(holds)]
+        evidence = re.sub(r"[+-]?\bnan\b%?", GAP, evidence) if holds is None else evidence
         self.show(
             f'<p class="finding {css}"><strong>{verdict}:</strong> {html.escape(claim)}<br>'
             f"<span>{html.escape(evidence)}</span></p>"

@@ -1,6 +1,6 @@
 """A study's results as DataFrames."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -9,6 +9,20 @@ import pandas as pd
 
 from hbslab.analysis.basis import Basis
 from hbslab.study.records import Record, flatten, read_results
+
+# Runs compare across variants where these are equal. Means are taken over the other axes.
+CASE_AXES = ("group", "workload", "params", "schedule", "hedged", "interface", "simulator")
+SIZE_AXES = {"message_bytes": "Message (bytes)", "output_bytes": "Output (bytes)"}
+
+
+def varied(rows: pd.DataFrame, columns: Iterable[str]) -> list[str]:
+    """Those of the columns that have more than one value."""
+    return [column for column in columns if column in rows and rows[column].nunique() > 1]
+
+
+def table_axes(runs: pd.DataFrame) -> list[str]:
+    """The axes beside the variant that keep the rows of a table of means apart."""
+    return list(dict.fromkeys(["workload", "params", *varied(runs, [*CASE_AXES, *SIZE_AXES])]))
 
 
 def _matches(row: Mapping[str, Any], where: Mapping[str, Any]) -> bool:

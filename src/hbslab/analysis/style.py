@@ -1,6 +1,6 @@
 """The one look of every figure.
 
-Eighteen variants are more than any palette keeps apart for every reader, so each also has its own marker
+The variants are more than any palette keeps apart for every reader, so each also has its own marker
 and hatch. The colours are from Paul Tol's schemes and from Okabe and Ito's, made for colour-blind readers.
 """
 

@@ -7,12 +7,19 @@ import pandas as pd
 
 from hbslab.analysis import figures
 from hbslab.analysis.callgraph import call_graph
-from hbslab.analysis.report import Report
+from hbslab.analysis.captions import port_note
+from hbslab.analysis.report import Report, verdict
 
 BEFORE, AFTER = "base-ref", ("keccak-buf:rounds=3", "keccak-chain:rounds=3")
 WORK = {"xmss-sign": "sign", "xmss-verify": "verify"}
 PREPARATION = "hbs_xmss_prepare"
 FUNCTIONS_SHOWN, FUNCTIONS_DRAWN = 10, 18
+_HEADINGS = {
+    "name": "Function",
+    "calls": "Calls",
+    "self_cycles": "Self cycles",
+    "total_cycles": "Total cycles",
+}
 
 
 def _result(report: Report, workload: str, variant: str) -> dict[str, Any]:
@@ -20,27 +27,30 @@ def _result(report: Report, workload: str, variant: str) -> dict[str, Any]:
     return dict(record["result"])
 
 
+def _signature(report: Report) -> str:
+    point = report.results.records()[0]["point"]
+    return f"{point['params']} at index {point['index']}"
+
+
 def _show(report: Report, variant: str) -> None:
     for workload, work in WORK.items():
         result = _result(report, workload, variant)
+        if not result:
+            report.text(f"The run of {workload} on `{variant}` is missing.")
+            continue
+        port = port_note(report.results.frame(variant=variant))
         name, basis = f"{work}-{re.sub(r'[^a-z0-9]+', '-', variant)}", report.results.basis(variant=variant)
-        caption = f"The call graph of {workload} on {variant}, {result['cycles']:,} cycles in all."
+        caption = f"The call graph of {workload} on {variant}, for {_signature(report)}.{port}"
         report.figure(
             name, call_graph(result["functions"], result["calls"], top=FUNCTIONS_DRAWN), caption, basis
         )
         rows = pd.DataFrame(result["functions"]).nlargest(FUNCTIONS_SHOWN, "total_cycles")
-        table = rows.set_axis(["Function", "Calls", "Self cycles", "Total cycles"], axis=1)
+        table = rows[list(_HEADINGS)].rename(columns=_HEADINGS)
         table["Self"], table["Total"] = (
             rows[f"{part}_cycles"] / result["cycles"] for part in ("self", "total")
         )
-        caption = f"The functions of {workload} on {variant} with the most total cycles."
+        caption = f"The functions of {workload} on {variant} with the most total cycles.{port}"
         report.table(name, table, caption, basis, {"Self": ".1%", "Total": ".1%"})
-
-
-def _share(result: dict[str, Any], name: str) -> float:
-    return float(
-        sum(row["total_cycles"] for row in result["functions"] if row["name"] == name) / result["cycles"]
-    )
 
 
 def before(report: Report) -> None:
@@ -50,15 +60,20 @@ def before(report: Report) -> None:
     """
     _show(report, BEFORE)
     for workload in WORK:
-        result = _result(report, workload, BEFORE)
+        claim, result = (
+            f"In software, one function takes most of {workload}.",
+            _result(report, workload, BEFORE),
+        )
+        if not result:
+            report.finding(claim, None, "The run is missing.")
+            continue
         hottest = max(result["functions"], key=lambda row: row["self_cycles"])
         share = hottest["self_cycles"] / result["cycles"]
         report.finding(
-            f"In software, one function takes most of {workload}.",
+            claim,
             share > 0.5,
-            f"{hottest['name']} takes {share:.1%} in {hottest['calls']:,} calls. Were it free, the "
-            "speed-up would "
-            f"still be only {1 / (1 - share):.1f}.",
+            f"{hottest['name']} takes {share:.1%} in {hottest['calls']:,} calls. "
+            f"Were it free, the speed-up would be {1 / (1 - share):.1f}.",
         )
 
 
@@ -80,24 +95,26 @@ def what_is_left(report: Report) -> None:
     runs = report.results.frame(workload="xmss-sign")
     caption = "Cycles to sign, by class. In software the permutation is made of loads, stores and others."
     report.figure("classes", figures.stacked_classes(runs, shares=True), caption, report.results.basis())
-    results = {variant: _result(report, "xmss-sign", variant) for variant in runs.loc[runs["ok"], "variant"]}
+    counts = runs.reindex(columns=["cycles", "permutations"]).astype(float)
+    functions = report.results.details("functions", workload="xmss-sign").reindex(
+        columns=["variant", *_HEADINGS]
+    )
+    preparing = functions[functions["name"] == PREPARATION].set_index("variant")["total_cycles"]
     table = pd.DataFrame(
         {
-            "Variant": variant,
-            "Cycles": result["cycles"],
-            "Per permutation": result["cycles"] / result["permutations"],
-            "Preparing the path": _share(result, PREPARATION),
+            "Variant": runs["variant"],
+            "Cycles": counts["cycles"],
+            "Per permutation": counts["cycles"] / counts["permutations"],
+            "Preparing the path": runs["variant"].map(preparing).astype(float) / counts["cycles"],
         }
-        for variant, result in results.items()
     )
     formats = {"Per permutation": ",.1f", "Preparing the path": ".1%"}
-    report.table(
-        "signing", table, "One signature under the standard schedule.", report.results.basis(), formats
-    )
+    caption = f"Signing under the standard schedule, for {_signature(report)}.{port_note(runs)}"
+    report.table("signing", table, caption, report.results.basis(), formats)
     shares = table["Preparing the path"]
     report.finding(
         "Preparing the authentication path takes most of signing, before and after acceleration.",
-        shares.min() > 0.5 if runs["ok"].all() else None,
+        verdict(shares.min() > 0.5, shares),
         f"It takes {shares.min():.1%} to {shares.max():.1%}.",
     )
 

@@ -34,6 +34,11 @@ def _their_sphincs() -> pd.DataFrame:
     return published.table("karl", "sphincs").set_index(["hash", "coupling"])
 
 
+def _gaps_note(runs: Runs) -> str:
+    failed = sum(runs.hashes(name, each)["cycles"].isna().sum() for name in HASH_TITLES for each in COUPLINGS)
+    return f" {failed} runs failed, and are left out." if failed else ""
+
+
 def _scenarios_of(report: Report, runs: Runs, family: str) -> None:
     report.figure(
         f"scenarios-{family}",
@@ -83,9 +88,8 @@ def crossover_points(report: Report) -> None:
         for each in coupling_models.crossovers({c: runs.curve(scenario, name, c) for c in COUPLINGS})
     ]
     columns = ["Hash", "Scenario", "Coupling", "Overtakes", "Not ahead at, bytes", "Ahead from, bytes"]
-    report.table(
-        "crossovers", pd.DataFrame(rows, columns=columns), "Where couplings change places.", runs.basis
-    )
+    caption = f"Where couplings change places.{_gaps_note(runs)}"
+    report.table("crossovers", pd.DataFrame(rows, columns=columns), caption, runs.basis)
 
 
 def equations(report: Report) -> None:
@@ -123,7 +127,7 @@ def equations(report: Report) -> None:
         "equations",
         pd.DataFrame(rows, columns=columns),
         "The fitted coefficients and the root mean square of the residuals, in cycles. The worst residual is "
-        "relative to its own run. A dash is a term that the equation lacks.",
+        f"relative to its own run. A dash is a term that the equation lacks.{_gaps_note(runs)}",
         basis,
         formats={"A": ".1f", "W": ".2f", "R": ".2f", "Constant": ".0f", "RMS residual": ".1f"}
         | {"Worst residual": ".1%"},
@@ -195,9 +199,11 @@ def _messages(runs: Runs, operation: str) -> str:
     cycles = runs.sphincs_runs(operation, "shake256", "lsu", "plain")["cycles"]
     if len(cycles) == 1:
         return " One message of 59 bytes."
+    means = f" Means over {len(cycles)} messages of 59 bytes"
+    if cycles.isna().any():
+        return f"{means}."
     low, high = cycles.min() / cycles.mean() - 1, cycles.max() / cycles.mean() - 1
-    spread = f"SHAKE256 on lsu, plain, spreads from {low:+.1%} to {high:+.1%}"
-    return f" Means over {len(cycles)} messages of 59 bytes; {spread}."
+    return f"{means}; SHAKE256 on lsu, plain, spreads from {low:+.1%} to {high:+.1%}."
 
 
 def sphincs(report: Report) -> None:
@@ -215,7 +221,8 @@ def sphincs(report: Report) -> None:
         report.table(
             f"sphincs-{operation}",
             table,
-            f"{OPERATION_TITLES[operation]}, in cycles.{_messages(runs, operation)}",
+            f"{OPERATION_TITLES[operation]} of SPHINCS+-128f-simple, in cycles.{_messages(runs, operation)}"
+            " In software, plain is base-ref and tuned is base.",
             [*runs.basis, Basis.PUBLISHED],
             formats={
                 "Plain": ",.0f",
@@ -281,7 +288,7 @@ def transfer_and_computation(report: Report) -> None:
         coupling_figures.cycles_per_hash(
             pd.DataFrame(rows, columns=["variant", "driver", *coupling_figures.SHARES])
         ),
-        "The cycles of one signature with SHAKE256 or Ascon-Xof, over the hashes that it needs.",
+        "One SPHINCS+-128f-simple signature with SHAKE256 or Ascon-Xof: its cycles over its hashes.",
         runs.basis,
     )
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from hbslab.analysis.report import verdict
 from hbslab.analysis.studies.coupling_models import crossovers, slope
 from hbslab.analysis.studies.coupling_runs import (
     COUPLINGS,
@@ -36,8 +37,7 @@ class Finding:
 
 def judged(claim: str, holds: object, numbers: Iterable[float], evidence: str) -> Finding:
     """Undecided if one of the numbers that the verdict rests on is missing."""
-    numbers = list(numbers)
-    if not numbers or any(math.isnan(number) for number in numbers):
+    if verdict(holds, numbers) is None:
         return Finding(claim, None, "Some of the points that this needs are missing.")
     return Finding(claim, bool(holds), evidence)
 

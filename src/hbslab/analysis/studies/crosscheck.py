@@ -4,16 +4,12 @@ import pandas as pd
 
 from hbslab.analysis import style
 from hbslab.analysis.basis import Basis
-from hbslab.analysis.report import Report
+from hbslab.analysis.captions import port_note
+from hbslab.analysis.report import Report, verdict
+from hbslab.analysis.tables import format_number
 
 _BOTH = [Basis.MODEL, Basis.RTL]
-_COLUMNS = [
-    "spike_cycles",
-    "spike_instructions",
-    "cycles",
-    "instructions_compared",
-    "compared",
-]
+_COLUMNS = ["spike_cycles", "spike_instructions", "cycles", "instructions_compared", "compared"]
 
 
 def _points(report: Report) -> pd.DataFrame:
@@ -34,10 +30,10 @@ def agreement(report: Report) -> None:
     failed = points[~points["ok"]]
     report.finding(
         "Spike gives the RTL's exact cycle count for every variant on every workload that was compared.",
-        None if compared.empty else bool(failed.empty and (compared["difference"] == 0).all()),
+        failed.empty and verdict((compared["difference"] == 0).all(), compared["difference"]),
         f"{len(compared)} runs with {compared['instructions_compared'].sum():,.0f} instructions agree; the "
-        f"largest difference is {compared['difference'].abs().max():,.0f} cycles. {len(failed)} failed, "
-        f"and {len(points) - len(compared) - len(failed)} were too long for the RTL.",
+        f"largest difference is {format_number(compared['difference'].abs().max())} cycles. "
+        f"{len(failed)} failed, and {len(points) - len(compared) - len(failed)} were too long for the RTL.",
     )
 
     variants = list(dict.fromkeys(points["variant"]))
@@ -79,7 +75,8 @@ def by_variant(report: Report) -> None:
     order = {name: place for place, name in enumerate(dict.fromkeys(points["variant"]))}
     table = table.sort_values("Variant", key=lambda names: names.map(order), kind="stable")
     formats = dict.fromkeys(("Spike cycles", "RTL cycles", "Difference"), ",.0f")
-    report.table("model-against-rtl", table, "Cycles of the measured region.", _BOTH, formats=formats)
+    caption = f"Cycles of the measured region.{port_note(report.results.frame('workloads'))}"
+    report.table("model-against-rtl", table, caption, _BOTH, formats=formats)
 
 
 def random_programs(report: Report) -> None:
@@ -107,6 +104,7 @@ def random_programs(report: Report) -> None:
             pd.Index(rows["variant"])
         )
     caption = "What the random programs executed: cases covered, of those that the variant allows."
+    caption += port_note(report.results.frame("random"))
     report.table(
         "random-coverage", table.rename_axis("Variant").reset_index(), caption, Basis.RTL, formats=formats
     )

@@ -10,15 +10,13 @@ import pandas as pd
 
 from hbslab.analysis import costs, figures, style
 from hbslab.analysis.report import Report
+from hbslab.analysis.results import CASE_AXES, SIZE_AXES, table_axes, varied
 
 MOST_CASES = 8
 MOST_BARS = 30
 MOST_LINES = len(style.DASHES)
 MOST_HISTOGRAMS = 6
 BASELINE = "base"
-# Points are compared across variants within one case, and averaged over messages and indexes.
-CASE_AXES = ("group", "workload", "params", "schedule", "hedged", "interface", "simulator")
-SIZE_AXES = {"message_bytes": "Message (bytes)", "output_bytes": "Output (bytes)"}
 CLASS_COLUMNS = [f"classes.{name}" for name in style.CLASS_LOOKS]
 
 
@@ -34,18 +32,18 @@ def _runs(report: Report) -> pd.DataFrame:
     return report.results.frame(kind="run")
 
 
-def _varied(rows: pd.DataFrame, columns: Any) -> list[str]:
-    return [column for column in columns if column in rows and rows[column].nunique() > 1]
+def _worded(axis: str, value: object) -> str:
+    return ("hedged" if value else "deterministic") if axis == "hedged" else str(value)
 
 
 def _cases(report: Report) -> Iterator[Case]:
     runs = _runs(report)
     if runs.empty:
         return
-    axes = [axis for axis in CASE_AXES if axis in ("workload", "params") or _varied(runs, [axis])]
+    axes = [axis for axis in CASE_AXES if axis in ("workload", "params") or varied(runs, [axis])]
     for number, (values, rows) in enumerate(runs.groupby(axes, sort=False, dropna=False), start=1):
         where = {axis: value for axis, value in zip(axes, values, strict=True) if pd.notna(value)}
-        title = ", ".join(axis if value is True else str(value) for axis, value in where.items())
+        title = ", ".join(_worded(axis, value) for axis, value in where.items())
         name = re.sub(r"[^a-z0-9]+", "-", f"{number} {title}".lower()).strip("-")[:100]
         yield Case(name, title, where | {"kind": "run"}, rows)
 
@@ -53,7 +51,7 @@ def _cases(report: Report) -> Iterator[Case]:
 def _at_largest(case: Case, sizes: Iterable[str]) -> Case:
     """A mean over sizes would say nothing, so a figure that does not sweep one takes its largest value."""
     rows, where, title = case.rows, dict(case.where), case.title
-    for axis in _varied(rows, sizes):
+    for axis in varied(rows, sizes):
         where[axis] = int(rows[axis].max())
         rows, title = rows[rows[axis] == where[axis]], f"{title}, {axis} = {where[axis]}"
     return Case(case.name, title, where, rows)
@@ -78,7 +76,7 @@ def cycles(report: Report) -> None:
     results, runs = report.results, _runs(report)
     if runs.empty:
         return
-    axes = list(dict.fromkeys(["workload", "params", *_varied(runs, [*CASE_AXES, *SIZE_AXES])]))
+    axes = table_axes(runs)
     table = results.summary(by=[*axes, "variant"], kind="run")
     baseline = BASELINE if BASELINE in set(table["variant"]) else table["variant"].iloc[0]
     reference = table.loc[table["variant"] == baseline, [*axes, "cycles"]]
@@ -151,13 +149,13 @@ def _sweep(report: Report, case: Case, rows: pd.DataFrame, axis: str, label: str
 def sweeps(report: Report) -> None:
     """Sweeps."""
     for case in islice(_cases(report), MOST_CASES):
-        for axis in _varied(case.rows, SIZE_AXES):
+        for axis in varied(case.rows, SIZE_AXES):
             held = _at_largest(case, [other for other in SIZE_AXES if other != axis])
             _sweep(report, held, held.rows, axis, SIZE_AXES[axis])
     for case in _drawn_cases(report):
-        if _varied(case.rows, ["index"]):
+        if varied(case.rows, ["index"]):
             _sweep(report, case, case.rows, "index", "Signature index")
-        for column in _varied(case.rows, case.rows.select_dtypes("number").filter(like="knobs.")):
+        for column in varied(case.rows, case.rows.select_dtypes("number").filter(like="knobs.").columns):
             knob = column.removeprefix("knobs.")
             _sweep(report, case, _knob_series(case.rows, knob), column, f"Knob {knob}")
 

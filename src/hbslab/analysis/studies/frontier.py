@@ -4,8 +4,9 @@ import pandas as pd
 
 from hbslab.analysis import published
 from hbslab.analysis.basis import Basis
+from hbslab.analysis.captions import port_note
 from hbslab.analysis.costs import on_library, sram_note
-from hbslab.analysis.report import Report
+from hbslab.analysis.report import Report, verdict
 from hbslab.analysis.studies.frontier_data import (
     EARLY_AUTH,
     NODE,
@@ -33,7 +34,7 @@ CLAIMS = (
     *((slh(operation, params), LIKE_SLOTH) for params in (SLH, *LARGER_SETS) for operation in OPERATIONS),
     (slh("sign", SLH_ASCON), "ascon-chain:mem=32"),
 )
-_STAND_IN = "The key's distant subtrees are stand-ins."
+_STAND_IN = "The XMSS key's distant subtrees are stand-ins."
 _FORMATS = {
     "Over floor": ".2f",
     "Speed-up": ",.1f",
@@ -44,29 +45,41 @@ _FORMATS = {
 }
 
 
-def _basis(report: Report, *further: Basis) -> list[Basis]:
-    return [*report.results.basis(kind="run"), Basis.DERIVED, Basis.PUBLISHED, *further]
+def _basis(report: Report, *tasks: Task) -> list[Basis]:
+    theirs = [Basis.PUBLISHED] if any(map(rivals, tasks)) else []
+    return [*report.results.basis(kind="run"), Basis.DERIVED, *theirs]
+
+
+def _ports(report: Report) -> str:
+    return port_note(report.results.frame(kind="run"))
+
+
+def _figure(report: Report, name: str, tasks: list[Task], caption: str) -> None:
+    report.figure(name, ranking(report.results, tasks), caption + _ports(report), _basis(report, *tasks))
 
 
 def _table(report: Report, name: str, task: Task, note: str = "") -> None:
     rows, synth = measured(report.results, task), report.results.frame(kind="synth")
+    shown = synth[synth["variant"].isin(rows["variant"])]
     baseline = rows.loc[rows["variant"] == BASELINE, "cycles"].min()
     table = pd.DataFrame({"Design": rows["variant"], "Cycles": rows["cycles"]})
     if rows["messages"].max() > 1:
-        table["Fewest"], table["Most"], table["Messages"] = rows["min"], rows["max"], rows["messages"]
+        several = rows[rows["messages"] > 1]  # One message shows no range.
+        table["Fewest"], table["Most"], table["Messages"] = several["min"], several["max"], rows["messages"]
     if task.schedule:
         table["Background cycles"] = rows["background_cycles"]
-        table["Background bytes"] = rows["background_bytes"]
+        memory = format_number(rows["background_bytes"].max())
+        note += f" The schedule keeps {memory} bytes beyond the key's usual state."
     table["Floor"], table["Over floor"] = rows["floor"], rows["cycles"] / rows["floor"]
     table["Speed-up"] = baseline / rows["cycles"]
     table["Area (kGE)"], table["Time (µs)"] = rows["area_ge"] / 1e3, rows["time_us"]
     theirs = pd.DataFrame([{"Design": design, "Cycles": cycles} for design, cycles in rivals(task).items()])
     caption = (
-        f"{task.title}. {note} The speed-up is in cycles, over {BASELINE}. Area and time are those of "
-        f"core and extension, at their own clock{on_library(synth)}.{sram_note(synth)}"
+        f"{task.title}.{note} The speed-up is in cycles, over {BASELINE}. Area and time are those of core "
+        f"and extension, at their own clock{on_library(synth)}.{sram_note(shown)}{_ports(report)}"
     )
     formats = _FORMATS | {"Time (µs)": ",.2f" if task == NODE else ",.0f"}
-    report.table(name, pd.concat([table, theirs]), caption, _basis(report, Basis.SYNTHESIS), formats)
+    report.table(name, pd.concat([table, theirs]), caption, [*_basis(report, task), Basis.SYNTHESIS], formats)
 
 
 def against_the_best(report: Report) -> None:
@@ -77,30 +90,35 @@ def against_the_best(report: Report) -> None:
     hashes as much as SLH-DSA does. "RTL" says that one run of the row agreed with Spike in lockstep, cycle
     for cycle; the means come from Spike.
     """
-    rows = []
+    rows, background = [], {}
     for task, variant in CLAIMS:
         ours = measured(report.results, task).set_index("variant").reindex([variant]).iloc[0]
         rival, theirs = min(rivals(task).items(), key=lambda each: each[1])
+        background[task] = format_number(ours["background_cycles"])
         rows.append(
             {
                 "Work": task.title,
                 "Variant": variant,
                 "Cycles": ours["cycles"],
-                "Background cycles": ours["background_cycles"] if task.schedule else None,
                 "Floor": ours["floor"],
-                "Best published": rival,
+                "Best published": rival.partition(",")[0],
                 "Its cycles": theirs,
                 "Factor": theirs / ours["cycles"],
                 "RTL": in_lockstep(report.results, task, variant),
             }
         )
     table = pd.DataFrame(rows)
-    caption = f"The chain variants beside the fewest published cycles. {_STAND_IN}"
-    report.table("best", table, caption, _basis(report), _FORMATS)
+    caption = (
+        "The chain variants beside the fewest published cycles. Those of Pauls et al. are for FB-EL3, and "
+        f"their sum is a projection. Under early-auth, {background[EARLY_AUTH]} further cycles of ours run "
+        f"in the background. {_STAND_IN}{_ports(report)}"
+    )
+    report.table("best", table, caption, _basis(report, *(task for task, _ in CLAIMS)), _FORMATS)
     factors = table["Factor"]
     report.finding(
-        "The chain variants take fewer cycles than every published design that we know of.",
-        None if factors.isna().any() else bool((factors > 1).all()),
+        "At the same rounds per cycle and memory width, the chain variants take fewer cycles than every "
+        "published design that we know of.",
+        verdict((factors > 1).all(), factors),
         f"The published designs take {factors.min():.2f} to {factors.max():.2f} times as many.",
     )
     checks = report.results.frame(kind="lockstep").reindex(columns=["ok", "instructions_compared"])
@@ -118,7 +136,7 @@ def chain_node(report: Report) -> None:
     The floor is the rounds that no implementation can avoid, divided by the rounds that the variant's units
     compute in a cycle. A node is three permutations. Its figure is that of a chain of 15, with its call.
     """
-    report.figure("node", ranking(report.results, [NODE]), "Cycles per XMSS chain node.", _basis(report))
+    _figure(report, "node", [NODE], "Cycles per XMSS chain node.")
     _table(report, "node", NODE)
 
 
@@ -127,17 +145,16 @@ def xmss(report: Report) -> None:
 
     `early-auth` prepares the next authentication path in the background. `precomputed` also makes every
     node of the next one-time key there, so that signing is a hash and a copy. The background work bounds
-    the rate of messages, and the table of chain nodes is the memory beyond the key's usual state.
+    the rate of messages. The background memory is the table of chain nodes, beyond the key's usual state.
     """
-    note = f"Means over indexes spread across the key's life. {_STAND_IN}"
+    note = f" Means over indexes spread across the key's life. {_STAND_IN}"
     for name, task in (("xmss-early-auth", EARLY_AUTH), ("xmss-precomputed", PRECOMPUTED)):
-        report.figure(name, ranking(report.results, [task]), f"{task.title}. {note}", _basis(report))
+        _figure(report, name, [task], f"{task.title}.{note}")
         _table(report, name, task, note)
 
 
 def _slh_sections(report: Report, stem: str, params: str) -> None:
-    figure = ranking(report.results, [slh("sign", params), slh("verify", params)])
-    report.figure(stem, figure, f"Cycles of {params}.", _basis(report))
+    _figure(report, stem, [slh("sign", params), slh("verify", params)], f"Cycles of {params}.")
     for operation in OPERATIONS:
         _table(report, f"{stem}-{operation}", slh(operation, params))
 

@@ -9,6 +9,7 @@ import pandas as pd
 from hbslab.analysis import published
 from hbslab.analysis.costs import with_cost
 from hbslab.analysis.results import Results
+from hbslab.analysis.studies import NODES_PER_CHAIN
 from hbslab.workloads.latency import bound
 from hbslab.workloads.operations import SlhWork, XmssWork
 from hbslab.workloads.params import SlhParams, XmssParams, parse_params
@@ -17,7 +18,6 @@ XMSS = "XMSS-SHAKE_20_256"
 SLH = "SLH-DSA-SHAKE-128f"
 SLH_ASCON = f"{SLH}:hash=ascon-xof"
 OPERATIONS = {"keygen": "key generation", "sign": "signing", "verify": "verification"}
-CYCLES_PER_US = 1000  # At the 1 GHz of Pauls et al.
 _RUN_COLUMNS = ["cycles", "background_cycles", "background_bytes", "chain_steps", "message_bytes"]
 
 
@@ -39,7 +39,7 @@ class Task:
         ]
 
 
-NODE = Task(f"{XMSS} chain node", XMSS, ("xmss-chain",), per=15)
+NODE = Task(f"{XMSS} chain node", XMSS, ("xmss-chain",), per=NODES_PER_CHAIN)
 EARLY_AUTH = Task(f"{XMSS} sign + verify, early-auth", XMSS, ("xmss-sign", "xmss-verify"), "early-auth")
 PRECOMPUTED = Task(f"{XMSS} sign + verify, precomputed", XMSS, ("xmss-sign", "xmss-verify"), "precomputed")
 
@@ -105,10 +105,8 @@ def rivals(task: Task) -> dict[str, float]:
         fastest = published.table("pauls", "node").nsmallest(2, "cycles")
         return {f"Pauls et al., {row['level']}": row["cycles"] for row in fastest.to_dict("records")}
     if task == EARLY_AUTH:
-        return {
-            "Pauls et al., FB-EL3, projected": published.table("pauls", "projection")["total_us"][0]
-            * CYCLES_PER_US
-        }
+        projected_us = published.table("pauls", "projection")["total_us"][0]
+        return {"Pauls et al., FB-EL3, projected": projected_us * published.PAULS_CYCLES_PER_US}
     if task.params == XMSS:
         return {}
     operation, found = task.workloads[0].removeprefix("slh-"), {}

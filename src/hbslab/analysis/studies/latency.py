@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from hbslab.analysis import style
+from hbslab.analysis import figures, style
 from hbslab.analysis.basis import Basis
 from hbslab.analysis.report import Report
 from hbslab.analysis.studies import latency_accuracy
@@ -19,8 +21,10 @@ from hbslab.analysis.studies.latency_common import (
     MESSAGE_BYTES,
     RATE,
     US,
+    computing_seconds,
     latency,
     models,
+    notes,
     params_for,
     party,
 )
@@ -28,7 +32,7 @@ from hbslab.workloads.catalog import SCHEDULES
 from hbslab.workloads.latency.end_to_end import sampled_latency
 from hbslab.workloads.latency.link import Link
 from hbslab.workloads.latency.model import CycleModel
-from hbslab.workloads.latency.setting import MICROSECONDS, Latency, Setting
+from hbslab.workloads.latency.setting import Latency, Setting
 from hbslab.workloads.params import SlhParams, parse_params
 
 BUDGET = 100e-6
@@ -55,7 +59,7 @@ def demands(model: CycleModel, schedule: str = "early-auth") -> list[Demand]:
     found = []
     for w in model.widths:
         modelled = latency(model, schedule, params_for(model, w))
-        computing = (modelled.total + -modelled.setting.transit_seconds) * CLOCK
+        computing = computing_seconds(modelled) * CLOCK
         found.append(
             Demand(w, {"mean": computing.mean, "worst": computing.worst}, 8 * modelled.setting.payload_bytes)
         )
@@ -80,32 +84,38 @@ def _rate_axis(axes: Any) -> None:
     style.engineering(axes.xaxis)
 
 
+def _panels(report: Report) -> tuple[Figure, Any, list[tuple[Axes, list[Demand]]]]:
+    """A panel for each of PANELS, and the demands of those whose fit did not fail."""
+    fitted = models(report)
+    figure, grid = style.subplots(1, len(PANELS), sharey=True)
+    for axes, variant in zip(grid, PANELS, strict=True):
+        _rate_axis(axes)
+        axes.set_title(variant)
+        if variant not in fitted:
+            figures.mark_missing(axes)
+    panels = zip(grid, PANELS, strict=True)
+    return figure, grid, [(axes, demands(fitted[variant])) for axes, variant in panels if variant in fitted]
+
+
 def by_rate(report: Report) -> None:
     """Latency against data rate.
 
     A larger w shortens the signature and lengthens the chains, so it wins on a slow link and loses on a fast
     one.
     """
-    fitted = models(report)
-    figure, grid = style.subplots(1, len(PANELS), sharey=True)
-    for axes, variant in zip(grid, PANELS, strict=True):
-        for position, demand in enumerate(demands(fitted[variant])):
+    figure, grid, panels = _panels(report)
+    for axes, choices in panels:
+        for position, demand in enumerate(choices):
             line = style.line(style.series(position), position)
-            axes.plot(
-                RATES,
-                MICROSECONDS * demand.seconds(CLOCK, RATES),
-                markevery=80,
-                label=f"w = {demand.w}",
-                **line,
-            )
-        axes.axhline(MICROSECONDS * BUDGET, color=style.INK, linewidth=0.7, label=f"100 {US}")
-        _rate_axis(axes)
-        axes.set_title(variant)
+            axes.plot(RATES, demand.seconds(CLOCK, RATES), markevery=80, label=f"w = {demand.w}", **line)
+        axes.axhline(BUDGET, color=style.INK, linewidth=0.7, label=f"100 {US}")
         axes.grid()
-    grid[0].set_ylabel(f"Mean latency ({US})")
-    style.engineering(grid[0].yaxis)
-    figure.legend(*grid[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
-    report.figure("latency-by-rate", figure, f"Latency at 1 GHz under early-auth, with {ASSUMED}.", Basis.FIT)
+    grid[0].set_ylabel("Mean latency")
+    style.engineering(grid[0].yaxis, "s")
+    if panels:
+        figure.legend(*panels[0][0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
+    caption = f"Latency at 1 GHz under early-auth, with {ASSUMED}.{notes(report, *PANELS)}"
+    report.figure("latency-by-rate", figure, caption, Basis.FIT)
 
 
 def best_w(report: Report) -> None:
@@ -114,25 +124,24 @@ def best_w(report: Report) -> None:
     Which w wins depends only on how many cycles the processor has for each bit of the link. Above and to the
     right of the line, the mean latency meets the budget.
     """
-    fitted = models(report)
-    figure, grid = style.subplots(1, len(PANELS), sharey=True)
+    figure, grid, panels = _panels(report)
     shades = {4: "#E8E8E8", 16: "#99DDFF", 256: "#DDAA33"}
-    for axes, variant in zip(grid, PANELS, strict=True):
-        choices = demands(fitted[variant])
+    for axes, choices in panels:
         best = np.argmin([each.seconds(CLOCKS[:, None], RATES) for each in choices], axis=0)
         colours = ListedColormap([shades[each.w] for each in choices])
         axes.pcolormesh(RATES, CLOCKS, best, cmap=colours, vmin=0, vmax=len(choices) - 1, rasterized=True)
         axes.plot(RATES, slowest_clock(choices, RATES, "mean"), color=style.INK)
-        _rate_axis(axes)
-        axes.set(title=variant, xlim=(RATES[0], RATES[-1]), ylim=(CLOCKS[0], CLOCKS[-1]))
+        axes.set(xlim=(RATES[0], RATES[-1]), ylim=(CLOCKS[0], CLOCKS[-1]))
     grid[0].set_ylabel("Clock (Hz)")
     style.engineering(grid[0].yaxis)
     handles: list[Any] = [Patch(color=shade, label=f"w = {w}") for w, shade in shades.items()]
     handles.append(Line2D([], [], color=style.INK, label=f"100 {US}"))
     figure.legend(handles=handles, loc="outside upper center", ncols=4)
-    report.figure(
-        "best-w", figure, f"The w with the lowest mean latency under early-auth, with {ASSUMED}.", Basis.FIT
+    caption = (
+        f"The w with the lowest mean latency under early-auth, with {ASSUMED}. A variant without a line "
+        f"meets 100 {US} at none of these clocks.{notes(report, *PANELS)}"
     )
+    report.figure("best-w", figure, caption, Basis.FIT)
 
 
 def _draw_feasible(report: Report, fitted: dict[str, CycleModel]) -> None:
@@ -151,7 +160,7 @@ def _draw_feasible(report: Report, fitted: dict[str, CycleModel]) -> None:
     style.engineering(grid[0].yaxis)
     figure.legend(*grid[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     caption = f"Above its line, a variant meets 100 {US} in the worst case, with its best w, {ASSUMED}."
-    report.figure("feasible-region", figure, caption, Basis.FIT)
+    report.figure("feasible-region", figure, caption + notes(report), Basis.FIT)
 
 
 def _needs(model: CycleModel, schedule: str) -> dict[str, Any]:
@@ -176,8 +185,10 @@ def feasible_region(report: Report) -> None:
     _draw_feasible(report, fitted)
     for schedule in SCHEDULES:
         table = pd.DataFrame([_needs(model, schedule) for model in fitted.values()])
-        caption = f"What 100 {US} needs under the schedule {schedule}, as mean / worst case, with {ASSUMED}."
-        report.table(f"needs-{schedule}", table, caption, Basis.FIT)
+        caption = f"What 100 {US} needs under {schedule}, as mean / worst case, with the best w, {ASSUMED}."
+        caption += " None means that no rate suffices."
+        report.table(f"needs-{schedule}", table, caption + notes(report), Basis.FIT)
+    complete = len(fitted) == len(report.results.records("models"))
     for schedule in SCHEDULES:
         meeting = {
             case: [
@@ -189,10 +200,9 @@ def feasible_region(report: Report) -> None:
         }
         report.finding(
             f"Under {schedule}, some variant meets 100 {US} at 1 GHz and 1 Gbit/s even in the worst case.",
-            bool(meeting["worst"]) if fitted else None,
-            " ".join(
-                f"{case.capitalize()}: {'; '.join(names) or 'none'}." for case, names in meeting.items()
-            ),
+            True if meeting["worst"] else False if complete else None,
+            " ".join(f"{case.capitalize()}: {'; '.join(names) or 'none'}." for case, names in meeting.items())
+            + " Each has its best w.",
         )
 
 
@@ -204,7 +214,7 @@ def efficiency(report: Report) -> None:
     achieved.
     """
     fitted = models(report)
-    figure, axes = style.subplots(height=0.8 + 0.36 * len(fitted))
+    figure, axes = style.subplots(height=0.8 + 0.44 * len(fitted))
     for position, schedule in enumerate(SCHEDULES):
         shares = [100 * latency(model, schedule).efficiency for model in fitted.values()]
         rows = np.arange(len(fitted)) + 0.28 * (position - 1)
@@ -219,9 +229,8 @@ def efficiency(report: Report) -> None:
     axes.set(xlabel="Latency efficiency (%)", xlim=(0, 104), ylim=(len(fitted) - 0.5, -0.5))
     axes.grid(axis="x")
     figure.legend(loc="outside upper center", ncols=3)
-    report.figure(
-        "efficiency", figure, f"Efficiency at 1 GHz and 1 Gbit/s, with w = 16, {ASSUMED}.", Basis.FIT
-    )
+    caption = f"Efficiency at 1 GHz and 1 Gbit/s, with w = 16, {ASSUMED}.{notes(report)}"
+    report.figure("efficiency", figure, caption, Basis.FIT)
 
 
 def _stateless(report: Report, model: CycleModel) -> Latency | None:
@@ -243,8 +252,8 @@ def beside_slh_dsa(report: Report) -> None:
     Streamed, chains are sent as they are made and checked as they arrive, so the three stages overlap.
     SLH-DSA keeps no state, so it can prepare nothing before the message arrives.
     """
-    rows = []
-    for model in (models(report)[variant] for variant in PANELS[1:]):
+    rows, fitted = [], models(report)
+    for model in (fitted[variant] for variant in PANELS[1:] if variant in fitted):
         settings = {f"XMSS, {schedule}": latency(model, schedule) for schedule in SCHEDULES}
         settings |= {f"XMSS, {name}, streamed": latency(model, name, streamed=True) for name in SCHEDULES[1:]}
         if stateless := _stateless(report, model):
@@ -256,10 +265,12 @@ def beside_slh_dsa(report: Report) -> None:
                 {"Variant": model.variant, "Scheme": name, **times, "Bound": record["lower_bound_us"]}
             )
     table = pd.DataFrame(rows)
-    caption = f"Mean latency in {US} at 1 GHz and 1 Gbit/s. XMSS has w = 16, {ASSUMED}."
-    report.table(
-        "breakdown", table, caption, [Basis.FIT, Basis.MODEL], dict.fromkeys(table.columns[2:], ",.1f")
+    caption = (
+        f"Mean latency in {US} at 1 GHz and 1 Gbit/s. XMSS has w = 16, {ASSUMED}. Streamed stages overlap, "
+        f"so their total is less than their sum.{notes(report, *PANELS)}"
     )
+    basis = [Basis.FIT, *report.results.basis("stateless")]
+    report.table("breakdown", table, caption, basis, dict.fromkeys(table.columns[2:], ",.1f"))
 
 
 SECTIONS = (

@@ -7,17 +7,27 @@ import pandas as pd
 
 from hbslab.analysis import style
 from hbslab.analysis.basis import Basis
-from hbslab.analysis.report import Report
-from hbslab.analysis.studies.latency_common import ASSUMED, CLOCK, latency, models
+from hbslab.analysis.report import Report, verdict
+from hbslab.analysis.studies.latency_common import (
+    ASSUMED,
+    CLOCK,
+    computing_seconds,
+    latency,
+    models,
+    notes,
+    shown_model,
+)
 from hbslab.workloads.latency import counts
 from hbslab.workloads.latency.counts import PRECOMPUTE, PREPARE, SIGN, VERIFY
 from hbslab.workloads.latency.model import CycleModel
 from hbslab.workloads.params import parse_xmss
 
 TOLERANCE = 0.02
-SHOWN = "keccak-buf:rounds=3"
 OPERATIONS = ("standard", "early-auth", "precomputed", "verify")
-_SIMULATED = [Basis.MODEL, Basis.FIT]
+
+
+def _basis(report: Report, group: str) -> list[Basis]:
+    return [*report.results.basis(group), Basis.FIT]
 
 
 def operation_costs(report: Report) -> None:
@@ -45,9 +55,9 @@ def operation_costs(report: Report) -> None:
         for name, model in models(report).items()
     ]
     caption = (
-        "Fitted cycles for the main operations at w = 16, and the model's largest error on the runs "
-        "that it was "
-        "fitted to and on ten others. results.json and 'hbslab latency --model' have all coefficients."
+        "Fitted cycles for the main operations at w = 16, and the model's largest error on the runs that it "
+        "was fitted to and on ten others. results.json and 'hbslab latency --model' have all coefficients."
+        + notes(report)
     )
     formats = dict.fromkeys(columns, ",.1f") | dict.fromkeys(("Leaf", "Table"), ",.0f")
     formats |= dict.fromkeys(("Residual", "Unseen"), ".2%")
@@ -81,7 +91,7 @@ def unseen_runs(report: Report) -> pd.DataFrame:
             known = record["error"] is None and point["variant"] in fitted
             rows.append(row | (_judged(fitted[point["variant"]], point, record["result"]) if known else {}))
     columns = ["variant", "operation", "setting", "cycles", "error", "of worst", "of bound"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(columns[3:], float))
 
 
 def _draw_errors(report: Report, runs: pd.DataFrame) -> None:
@@ -95,9 +105,8 @@ def _draw_errors(report: Report, runs: pd.DataFrame) -> None:
     axes.margins(y=0.1)
     style.engineering(axes.xaxis)
     figure.legend(loc="outside upper center", ncols=4)
-    report.figure(
-        "model-errors", figure, "The model's error on each run that the fit did not see.", _SIMULATED
-    )
+    caption = "The model's error on each run that the fit did not see."
+    report.figure("model-errors", figure, caption, _basis(report, "unseen"))
 
 
 def unseen_settings(report: Report) -> None:
@@ -107,27 +116,26 @@ def unseen_settings(report: Report) -> None:
     """
     runs = unseen_runs(report)
     _draw_errors(report, runs)
-    largest = runs.assign(error=runs["error"].abs()).pivot_table(
-        "error", "variant", "operation", "max", sort=False
-    )
-    table = largest.reindex(columns=OPERATIONS).rename(
+    errors = runs["error"].abs().groupby([runs["variant"], runs["operation"]])
+    largest = errors.max(skipna=False).unstack()
+    table = largest.reindex(index=runs["variant"].unique(), columns=OPERATIONS).rename(
         columns=lambda n: "Verify" if n == "verify" else f"Sign, {n}"
     )
     formats = dict.fromkeys(table.columns, ".2%")
     table.insert(0, "Settings", runs.groupby("variant")["setting"].nunique())
     table = table.rename_axis(index="Variant", columns=None).reset_index()
-    report.table("model-errors", table, "The model's largest error on unseen settings.", _SIMULATED, formats)
+    caption = f"The model's largest error on unseen settings.{notes(report, *table['Variant'])}"
+    report.table("model-errors", table, caption, _basis(report, "unseen"), formats)
 
-    complete = bool(len(runs)) and not runs["error"].isna().any()
     error, of_worst, of_bound = runs["error"].abs().max(), runs["of worst"].max(), runs["of bound"].min()
     report.finding(
         "The model is within 2% of simulation on every unseen setting.",
-        error <= TOLERANCE if complete else None,
+        verdict(error <= TOLERANCE, runs["error"]),
         f"The largest error in {len(runs)} runs is {error:.2%}.",
     )
     report.finding(
         "No simulated run lies under the lower bound or over the worst case.",
-        of_bound >= 1 >= of_worst if complete else None,
+        verdict(of_bound >= 1 >= of_worst, runs["error"]),
         f"The runs take at least {of_bound:.3f} times their bound, and at most {of_worst:.3f} times "
         "the worst case.",
     )
@@ -135,8 +143,11 @@ def unseen_settings(report: Report) -> None:
 
 def _draw_distribution(report: Report, model: CycleModel) -> None:
     modelled = latency(model, "early-auth")
-    spreads = {"Signing": modelled.sign, "Verifying": modelled.verify}
-    spreads["Their sum"] = modelled.total + -modelled.setting.transit_seconds
+    spreads = {
+        "Signing": modelled.sign,
+        "Verifying": modelled.verify,
+        "Their sum": computing_seconds(modelled),
+    }
     figure, axes = style.subplots()
     for position, (name, seconds) in enumerate(spreads.items()):
         spread, look = seconds * CLOCK, style.series(position)
@@ -149,7 +160,8 @@ def _draw_distribution(report: Report, model: CycleModel) -> None:
     style.engineering(axes.xaxis)
     figure.legend(loc="outside upper center", ncols=3)
     caption = (
-        f"Cycles over all messages on {model.variant}, with w = 16, {ASSUMED}. Markers are the extremes."
+        f"Cycles over all messages on {model.variant} under early-auth, with w = 16, {ASSUMED}. "
+        f"Markers are the extremes.{notes(report, model.variant)}"
     )
     report.figure("distribution", figure, caption, Basis.FIT)
 
@@ -162,36 +174,31 @@ def over_messages(report: Report) -> None:
     2^200, so they were simulated by signing those very digits in the place of a message's hash.
     """
     fitted = models(report)
-    _draw_distribution(report, fitted[SHOWN])
+    if model := shown_model(report):
+        _draw_distribution(report, model)
     simulated = report.results.frame("extremes").set_index(["variant", "quantity", "case"])
-    rows = []
-    for variant in simulated.index.unique("variant"):
+    simulated = simulated.reindex(columns=["cycles", "predicted"]).astype(float)
+    seen, rows = simulated["cycles"].to_dict(), []
+    for variant in (name for name in simulated.index.unique("variant") if name in fitted):
         modelled = latency(fitted[variant], "early-auth")
-        total = modelled.total + -modelled.setting.transit_seconds
-        for quantity, spread in {"sign": modelled.sign, "verify": modelled.verify, "total": total}.items():
-            summary, seen = (spread * CLOCK).summary(), simulated["cycles"][variant, quantity]
-            rows.append(
-                {
-                    "Variant": variant,
-                    "Work": quantity,
-                    "Best": summary["best"],
-                    "Best, simulated": seen["best"],
-                }
-                | {
-                    "Mean": summary["mean"],
-                    "99%": summary["p99"],
-                    "Worst, simulated": seen["worst"],
-                    "Worst": summary["worst"],
-                }
-            )
-    table = pd.DataFrame(rows)
+        spreads = {"sign": modelled.sign, "verify": modelled.verify, "total": computing_seconds(modelled)}
+        for quantity, seconds in spreads.items():
+            spread = seconds * CLOCK
+            best, worst = seen[variant, quantity, "best"], seen[variant, quantity, "worst"]
+            typical = spread.mean, spread.percentile(0.99)
+            rows.append((variant, quantity, spread.best, best, *typical, worst, spread.worst))
+    columns = ["Variant", "Work", "Best", "Best, simulated", "Mean", "99%", "Worst, simulated", "Worst"]
+    table = pd.DataFrame(rows, columns=columns)
     caption = "Cycles of XMSS-SHAKE_20_256 with the path ready. Best and worst include the model's allowance."
-    report.table("extremes", table, caption, _SIMULATED, dict.fromkeys(table.columns[2:], ",.0f"))
+    caption += notes(report, *table["Variant"])
+    report.table(
+        "extremes", table, caption, _basis(report, "extremes"), dict.fromkeys(table.columns[2:], ",.0f")
+    )
 
     error = (simulated["predicted"] / simulated["cycles"] - 1).abs().max(skipna=False)
     inside = (table["Best"] <= table["Best, simulated"]) & (table["Worst, simulated"] <= table["Worst"])
     report.finding(
         "Simulating the extreme digits confirms the best and the worst case.",
-        None if pd.isna(error) else bool(inside.all() and error <= TOLERANCE),
+        verdict(inside.all() and error <= TOLERANCE, [error]),
         f"Before its allowance, the model is within {error:.2%} of all {len(simulated)} simulated extremes.",
     )

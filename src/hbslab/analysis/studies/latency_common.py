@@ -1,6 +1,8 @@
 """What the reports `latency` and `scheduling` share: the fitted models, and the setting that they assume."""
 
+from hbslab.analysis.captions import ascon_note, port_note
 from hbslab.analysis.report import Report
+from hbslab.workloads.latency.distribution import Distribution
 from hbslab.workloads.latency.end_to_end import modelled_latency
 from hbslab.workloads.latency.link import Link
 from hbslab.workloads.latency.model import CycleModel
@@ -10,12 +12,27 @@ from hbslab.workloads.params import XmssParams, parse_xmss
 CLOCK, RATE, MESSAGE_BYTES, HEIGHT = 1e9, 1e9, 32, 20
 US = "\N{MICRO SIGN}s"
 ASSUMED = f"h = {HEIGHT} and a message of {MESSAGE_BYTES} bytes"
+SHOWN = "keccak-buf:rounds=3"  # Where a figure has room for one variant: the fastest level of Pauls et al.
 
 
 def models(report: Report) -> dict[str, CycleModel]:
     """By variant. One whose fit failed is left out, and listed among the report's failed points."""
     records = [record for record in report.results.records("models") if record["error"] is None]
     return {record["point"]["variant"]: CycleModel.from_json(record["result"]) for record in records}
+
+
+def shown_model(report: Report) -> CycleModel | None:
+    """If its fit failed, the report says so."""
+    if not (model := models(report).get(SHOWN)):
+        report.text(f"The model of `{SHOWN}` is missing.")
+    return model
+
+
+def notes(report: Report, *variants: str) -> str:
+    """For a caption: the hashes and memory ports of these variants, or of all."""
+    points = report.results.frame("models")
+    points = points[points["variant"].isin(variants)] if variants else points
+    return ascon_note(points) + port_note(points)
 
 
 def params_for(model: CycleModel, w: int = 16, h: int = HEIGHT, k: int = 0) -> XmssParams:
@@ -40,3 +57,8 @@ def latency(
     return modelled_latency(
         Setting(both, both, params, schedule, Link(rate), message_bytes, streamed), model, model
     )
+
+
+def computing_seconds(modelled: Latency) -> Distribution:
+    """Signing and verifying the same message, without the link."""
+    return modelled.total + -modelled.setting.transit_seconds

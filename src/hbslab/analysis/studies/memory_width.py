@@ -4,9 +4,10 @@ import pandas as pd
 
 from hbslab.analysis import costs, figures, style
 from hbslab.analysis.basis import Basis
-from hbslab.analysis.report import Report
+from hbslab.analysis.captions import ascon_note
+from hbslab.analysis.report import Report, verdict
 
-_WORKLOADS = {"xmss-chain": "One chain", "xmss-verify": "Verification"}
+_WORKLOADS = ("xmss-chain", "xmss-verify")
 _GENERIC, _TAILORED = "keccak", "keccak-buf"
 
 
@@ -54,7 +55,7 @@ def sensitivity(report: Report) -> None:
     panels[1].sharey(panels[0])
     panels[0].autoscale(axis="y")
     figure.legend(
-        *panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=5, columnspacing=1
+        *panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3, columnspacing=1
     )
     caption = (
         f"Cycles and area by the width of the memory port{costs.on_library(report.results.frame('cost'))}."
@@ -65,7 +66,7 @@ def sensitivity(report: Report) -> None:
     saved = 1 - widest["relative"].reindex([_GENERIC, _TAILORED])
     report.finding(
         "The buffers make a chain less sensitive to the port's width.",
-        None if saved.isna().any() else bool(saved[_TAILORED] < saved[_GENERIC]),
+        verdict(saved[_TAILORED] < saved[_GENERIC], saved),
         f"From {narrowest} to {chain['mem'].max():.0f}, "
         + " and ".join(f"{name} saves {share:.0%}" for name, share in saved.items())
         + " of its cycles.",
@@ -86,7 +87,11 @@ def all_points(report: Report) -> None:
             "Area (kGE)": chain["area_ge"] / 1e3,
         }
     )
-    caption = f"Each level at each width. Verification is a mean over {verify['samples'].max()} messages."
+    runs = report.results.frame("cycles")
+    caption = (
+        f"Each level at each width{costs.on_library(report.results.frame('cost'))}. Verification of "
+        f"{runs['params'].iloc[0]} is a mean over {runs['sample'].nunique()} messages.{ascon_note(runs)}"
+    )
     formats = costs.FORMATS | dict.fromkeys(("Verify (cycles)", "Verify (µs)"), ",.0f")
     report.table("memory-width", table, caption, _basis(report), formats)
 

@@ -9,9 +9,10 @@ from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
 from hbslab.analysis import costs, published, style
 from hbslab.analysis.basis import Basis
-from hbslab.analysis.report import Report
+from hbslab.analysis.captions import ascon_note, port_note
+from hbslab.analysis.report import Report, verdict
+from hbslab.analysis.studies import NODES_PER_CHAIN
 
-NODES_PER_CHAIN = 15
 PERIOD_ALLOWANCE = 0.10
 _PARTS = {"core_ge": "plain core", "state_ge": "state", "round_ge": "round logic", "control_ge": "control"}
 
@@ -73,9 +74,8 @@ def _pareto(report: Report, group: str, work: str) -> None:
     rows, synth = _latencies(report, group), report.results.frame("cost")
     basis = [*report.results.basis(group), Basis.SYNTHESIS]
     caption = f"{work}, at each variant's own clock{costs.on_library(synth)}.{costs.sram_note(synth)}"
-    caption += (
-        "" if rows["shake"].all() else " The Ascon variants hash with Ascon-Xof, which is not a standard."
-    )
+    caption += ascon_note(rows) + port_note(report.results.frame(group))
+    caption += f" Times within {costs.PERIOD_NOISE:.0%} of each other are within the noise of synthesis."
     gaps = rows.loc[rows["time_ms"].isna(), "variant"]
     caption += f" Missing: {', '.join(gaps)}." if len(gaps) else ""
     if len(gaps) < len(rows):
@@ -103,12 +103,14 @@ def xmss(report: Report) -> None:
     authentication path is prepared outside the measured time.
     """
     rows = report.results.frame("xmss")
-    _pareto(report, "xmss", f"{rows['params'].iloc[0]}, means over {rows['sample'].nunique()} messages")
+    work = f"Signing (early-auth) plus verifying with {rows['params'].iloc[0]}"
+    _pareto(report, "xmss", f"{work}, means over {rows['sample'].nunique()} messages")
 
 
 def slh_dsa(report: Report) -> None:
     """SLH-DSA."""
-    _pareto(report, "slh", f"{report.results.frame('slh')['params'].iloc[0]}, one message")
+    params = report.results.frame("slh")["params"].iloc[0]
+    _pareto(report, "slh", f"Signing plus verifying with {params}, one message")
 
 
 def area(report: Report) -> None:
@@ -131,7 +133,7 @@ def area(report: Report) -> None:
     axes.set(xlabel="Area (kGE)", ylim=(len(rows) - 0.4, -0.6), xlim=(0, max(left.max(), 1) * 1.1))
     axes.grid(axis="x")
     figure.legend(loc="outside upper center", ncols=4)
-    caption = f"Core plus extension{costs.on_library(synth)}.{costs.sram_note(synth)}"
+    caption = f"Core plus extension{costs.on_library(synth)}.{costs.sram_note(synth)}{port_note(synth)}"
     report.figure("area", figure, caption, Basis.SYNTHESIS)
     table = costs.cost_table(synth)
     report.table("cost", table, f"{caption} The three shares are in kGE.", Basis.SYNTHESIS, costs.FORMATS)
@@ -140,7 +142,7 @@ def area(report: Report) -> None:
     change = plain.reindex(columns=["Period change"])["Period change"]
     report.finding(
         f"At one round per cycle, no extension lengthens the core's period by over {PERIOD_ALLOWANCE:.0%}.",
-        None if change.isna().any() else bool(change.max() <= PERIOD_ALLOWANCE),
+        verdict(change.max() <= PERIOD_ALLOWANCE, change),
         "The most: " + ", ".join(f"{name} {value:+.1%}" for name, value in change.nlargest(3).items()),
     )
 
@@ -157,7 +159,7 @@ def energy(report: Report) -> None:
     library's capacitances and energies. No clock is gated, so the flip-flops' clock pins take a large share,
     which clock gating would cut. Glitches, wires, the clock tree and memories are left out.
     """
-    rows = _energies(report)
+    rows, points = _energies(report), report.results.frame("energy")
     table = pd.DataFrame(
         {
             "Per node (nJ)": rows["energy_nj"] / NODES_PER_CHAIN,
@@ -168,14 +170,15 @@ def energy(report: Report) -> None:
     )
     formats = {"Per node (nJ)": ",.0f", "Clock pins": ".0%", "Power (mW)": ",.0f", "Cycles simulated": ".0%"}
     caption = (
-        f"Estimated energy of an XMSS chain node{costs.on_library(report.results.frame('energy'))}, and mean"
-        " power at each variant's own clock. Where only the chain's start was simulated, energy is scaled."
+        f"Estimated energy of an XMSS chain node{costs.on_library(points)}, and mean power at each variant's"
+        " own clock. Where only the chain's start was simulated, energy is scaled."
+        f"{ascon_note(points)}{port_note(points)}"
     )
     report.table("energy", table.reset_index(names="Variant"), caption, Basis.ENERGY, formats)
 
 
 def published_ratios(report: Report) -> None:
-    """Beside the thesis.
+    """Beside Pauls et al.
 
     Pauls et al. have another core and another process, so only ratios between levels compare. Their core is
     much the larger, with 88,800 cells, so the same extension is a smaller share of it. Their power is at one
@@ -201,7 +204,8 @@ def published_ratios(report: Report) -> None:
     table = pd.DataFrame(rows)
     basis = [Basis.SYNTHESIS, Basis.ENERGY, Basis.PUBLISHED]
     formats = dict.fromkeys(table.columns[2:], ".2f")
-    report.table("published-ratios", table, "Cost ratios between levels.", basis, formats)
+    caption = f"Cost ratios between levels.{port_note(report.results.frame('cost'))}"
+    report.table("published-ratios", table, caption, basis, formats)
 
 
 SECTIONS = (xmss, slh_dsa, area, energy, published_ratios)

@@ -12,7 +12,18 @@ from hbslab.analysis import published, style
 from hbslab.analysis.basis import Basis
 from hbslab.analysis.report import Report
 from hbslab.analysis.studies import scheduling_graph
-from hbslab.analysis.studies.latency_common import ASSUMED, CLOCK, HEIGHT, US, latency, models, params_for
+from hbslab.analysis.studies.latency_common import (
+    ASSUMED,
+    CLOCK,
+    HEIGHT,
+    SHOWN,
+    US,
+    latency,
+    models,
+    notes,
+    params_for,
+    shown_model,
+)
 from hbslab.workloads.catalog import SCHEDULES
 from hbslab.workloads.latency import streaming
 from hbslab.workloads.latency.counts import VERIFY
@@ -20,7 +31,6 @@ from hbslab.workloads.latency.model import CycleModel, signing_phase
 from hbslab.workloads.latency.setting import MICROSECONDS
 from hbslab.workloads.params import legal_k, parse_xmss
 
-SHOWN = "keccak-buf:rounds=3"
 READINGS = {"Gain, signing": "Signing", "Gain, with verifying": "Signing and verifying"}
 STAGES = {
     "Sign": style.series(0),
@@ -38,9 +48,11 @@ def dependencies(report: Report) -> None:
     index alone, and so do r, the secrets and every node of the signer's chains: the digits only choose among
     them. Chains do not depend on one another, so with a unit for each, the longest would decide.
     """
-    graph = scheduling_graph.operations(models(report)[SHOWN])
+    if not (model := shown_model(report)):
+        return
+    graph = scheduling_graph.operations(model)
     caption = f"Dependencies of signing and verifying on {SHOWN}, with mean cycles for w = 16, {ASSUMED}."
-    report.figure("dependencies", scheduling_graph.draw(graph), caption, Basis.FIT)
+    report.figure("dependencies", scheduling_graph.draw(graph), caption + notes(report, SHOWN), Basis.FIT)
     everything, waiting = (scheduling_graph.critical_path(graph, source) for source in ("index", "message"))
     cycles = [sum(graph[name].cycles for name in path) for path in (everything, waiting)]
     report.finding(
@@ -109,11 +121,12 @@ def timelines(report: Report) -> None:
     `precomputed` also makes the next key's chains beforehand. Streaming lets signer, link and verifier
     overlap.
     """
-    model = models(report)[SHOWN]
+    if not (model := shown_model(report)):
+        return
     panels = {schedule: list(_sequential_bars(model, schedule)) for schedule in SCHEDULES}
     panels["early-auth, streamed"] = list(_streamed_bars(model, "early-auth"))
     caption = f"Mean timelines on {SHOWN} at 1 GHz and 1 Gbit/s, with w = 16, k = 0, {ASSUMED}."
-    report.figure("timelines", _draw_timelines(panels), caption, Basis.FIT)
+    report.figure("timelines", _draw_timelines(panels), caption + notes(report, SHOWN), Basis.FIT)
 
 
 def _gains(model: CycleModel, height: int) -> pd.DataFrame:
@@ -167,7 +180,8 @@ def early_auth_gain(report: Report) -> None:
     The thesis gives one gain and neither its h nor its k, nor whether verifying is included, so both readings
     stand here.
     """
-    model = models(report)[SHOWN]
+    if not (model := shown_model(report)):
+        return
     theirs = float(published.table("pauls", "thesis")["early_auth_gain"].iloc[0])
     gains = {height: _gains(model, height) for height in (HEIGHT, 10)}
     figure, grid = style.subplots(1, 2, sharey=True)
@@ -179,18 +193,24 @@ def early_auth_gain(report: Report) -> None:
         axes.grid()
     grid[0].set(ylabel="Standard over early-auth", ylim=(0, None))
     figure.legend(*grid[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
-    caption = f"The gain in mean cycles over a key's life, on {SHOWN} with w = 16."
+    caption = f"The gain in mean cycles over a key's life, on {SHOWN} with w = 16.{notes(report, SHOWN)}"
     report.figure("early-auth-gain", figure, caption, [Basis.FIT, Basis.PUBLISHED])
 
     table = gains[HEIGHT]
     formats = dict.fromkeys(table.columns[1:4], ",.0f") | dict.fromkeys(table.columns[4:], ".2f")
-    report.table(
-        "early-auth-gain", table, f"Mean cycles to sign at h = {HEIGHT}, and the gains.", Basis.FIT, formats
+    caption = (
+        f"Mean cycles to sign on {SHOWN} at h = {HEIGHT} and w = 16, and the gains.{notes(report, SHOWN)}"
     )
+    report.table("early-auth-gain", table, caption, Basis.FIT, formats)
     _beside_the_thesis(report, gains, theirs)
-    caption = "The gain in signing over eight indexes of XMSS-SHAKE_10_256 and one message, as a check."
+    caption = (
+        f"A check of the model: the gain in signing on {SHOWN}, over eight indexes of XMSS-SHAKE_10_256 "
+        "and one message. They lie in the middle of the key's life, where a small k has more to prepare "
+        f"than on average.{notes(report, SHOWN)}"
+    )
     formats = dict.fromkeys(("Simulated", "Model"), ".2f")
-    report.table("gain-check", _simulated_gains(report, model), caption, [Basis.MODEL, Basis.FIT], formats)
+    basis = [*report.results.basis("gain"), Basis.FIT]
+    report.table("gain-check", _simulated_gains(report, model), caption, basis, formats)
 
 
 def message_rate(report: Report) -> None:
@@ -214,9 +234,12 @@ def message_rate(report: Report) -> None:
                 "Worst, 1/s": found.messages_per_second(worst=True),
             }
             rows.append(row | rates)
+    if not rows:
+        report.text("Every model is missing.")
+        return
     table = pd.DataFrame(rows)
     formats = dict.fromkeys(table.columns[3:], ",.0f") | {table.columns[2]: ",.1f"}
-    caption = f"Messages per second at 1 GHz and 1 Gbit/s, with w = 16, k = 0, {ASSUMED}."
+    caption = f"Messages per second at 1 GHz and 1 Gbit/s, with w = 16, k = 0, {ASSUMED}.{notes(report)}"
     report.table("message-rate", table, caption, Basis.FIT, formats)
 
     figure, axes = style.subplots()
@@ -228,7 +251,8 @@ def message_rate(report: Report) -> None:
     axes.grid()
     style.engineering(axes.yaxis)
     figure.legend(loc="outside upper center", ncols=3)
-    report.figure("message-rate", figure, "The highest mean rate under early-auth, for each k.", Basis.FIT)
+    caption = f"The highest mean rate under early-auth at 1 GHz and 1 Gbit/s, with w = 16, {ASSUMED}."
+    report.figure("message-rate", figure, caption + notes(report), Basis.FIT)
 
 
 SECTIONS = (dependencies, timelines, early_auth_gain, message_rate)

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from hbslab.analysis import figures, published, style
 from hbslab.analysis.basis import Basis
-from hbslab.analysis.card_runs import CardRun, card_runs, verdict
+from hbslab.analysis.captions import ascon_note, port_note
+from hbslab.analysis.card_runs import CardRun, card_runs, verdict_on
 from hbslab.analysis.report import Report
+from hbslab.analysis.tables import format_number
 
 # ISO 7816-3 sends a byte in 12 time units. We assume a quick reader, with 16 clock cycles to the unit.
 CYCLES_PER_BYTE_SENT = 12 * 16
@@ -93,6 +96,11 @@ def _basis(report: Report) -> list[Basis]:
     return [*report.results.basis(), Basis.DERIVED]
 
 
+def _notes(report: Report) -> str:
+    points = report.results.frame()
+    return ascon_note(points) + port_note(points)
+
+
 def _met(design: Design, holds: bool) -> str | None:
     return ("met" if holds else "missed") if design.run.ok else None
 
@@ -109,8 +117,7 @@ def time_to_sign(report: Report) -> None:
     The set is XMSSMT-SHAKE_20/4_256 with k = 5, with Ascon-Xof in the place of SHAKE on the Ascon variants,
     which is not a standard. The thesis's set has SHA-256, w = 4, h = 24, d = 4 and k = 6. Each run covers the
     signatures of one lowest tree, around the key's worst change of trees, so its mean is slightly above that
-    of a whole key.
-    The worst times are the worst of that run's messages, not of all possible ones.
+    of a whole key. The worst times are the worst of that run's messages, not of all possible ones.
 
     Computation and the number of page writes are measured. Two things are assumed: the time of a page write,
     given in the caption, and a reader that takes 192 cycles for each byte.
@@ -121,18 +128,15 @@ def time_to_sign(report: Report) -> None:
     )
     limit = _requirement("E-mail")["seconds"]
     for row, design in enumerate(designs):
-        if not design.run.ok:
+        if design.run.ok:
+            total.barh(row, design.mean, 0.7, **style.bar(design.run.variant))
+        else:
             figures.mark_missing(total, y=row)
-            continue
-        total.barh(row, design.mean, 0.7, **style.bar(design.run.variant))
-        left = 0.0
-        for position, part in enumerate(("computing", "writing", "sending")):
-            share = 100 * getattr(design, part) / design.mean
-            shares.barh(
-                row, share, 0.7, left=left, label=part * (row == 0), **style.bar(style.series(position))
-            )
-            left += share
-    rows = range(len(designs))
+    rows, left = range(len(designs)), np.zeros(len(designs))
+    for position, part in enumerate(("computing", "writing", "sending")):
+        share = np.nan_to_num([100 * getattr(design, part) / design.mean for design in designs])
+        shares.barh(rows, share, 0.7, left=left, label=part, **style.bar(style.series(position)))
+        left = left + share
     marks: dict[str, Any] = {"color": style.INK, "linestyle": "", "markersize": 4}
     total.plot([d.worst for d in designs], rows, marker="x", label="worst", **marks)
     total.plot(
@@ -146,11 +150,12 @@ def time_to_sign(report: Report) -> None:
     total.grid(axis="x")
     shares.set(xlim=(0, 100), xlabel="Share of the mean, %")
     figure.legend(loc="outside upper center", ncols=6, columnspacing=1, handletextpad=0.4)
-    write_ms = (
-        1000 * max(d.run.value("write_cycles") for d in designs if d.run.ok) / _their_card()["clock_hz"]
+    write_cycles = pd.Series([design.run.value("write_cycles") for design in designs]).max()
+    write_ms = format_number(1000 * write_cycles / _their_card()["clock_hz"])
+    setting = (
+        f"at 5 MHz, with {write_ms} ms for each page write, and with sending the signature.{_notes(report)}"
     )
-    caption = f"Signing and preparing at 5 MHz, with {write_ms:g} ms for each page write."
-    report.figure("time-to-sign", figure, caption, _basis(report))
+    report.figure("time-to-sign", figure, f"Signing and preparing {setting}", _basis(report))
 
     frame = pd.DataFrame(
         {
@@ -166,7 +171,10 @@ def time_to_sign(report: Report) -> None:
         for design in designs
     )
     formats = {column: ".2f" if column.endswith(", s") else ",.0f" for column in frame.columns[1:]}
-    caption = "The worst time with the path ready; mean and worst time with its preparation; and memory."
+    caption = (
+        "The worst time with the path ready, mean and worst time with its preparation, page writes per "
+        f"signature, and memory. Times are {setting}"
+    )
     report.table("card-costs", frame, caption, _basis(report), formats)
 
 
@@ -194,26 +202,29 @@ def requirements(report: Report) -> None:
         }
         for design in designs
     )
-    caption = "Each requirement of the thesis's Table 6.1, and the users that a server or gateway can have."
+    caption = (
+        "Each requirement of Kagermeier's Table 6.1, and the users that a server or gateway can have: the "
+        f"lesser of what the card's time and the key's indexes allow.{_notes(report)}"
+    )
     report.table("requirements", frame, caption, _basis(report), {"Mail users": ",.0f", "VPN users": ",.0f"})
 
     runs = [design.run for design in designs]
-    ram = [run.value("ram_bytes") for run in runs]
+    ram = pd.Series([run.value("ram_bytes") for run in runs])
     report.finding(
         f"Every design signs within {card['ram_bytes']:,} bytes of RAM, stack included.",
-        verdict((frame["RAM"] == "met").all(), runs),
-        f"They take {min(ram):,.0f} to {max(ram):,.0f} bytes.",
+        verdict_on((frame["RAM"] == "met").all(), runs),
+        f"They take {ram.min():,.0f} to {ram.max():,.0f} bytes.",
     )
-    slow = frame.loc[frame["E-mail time"] != "met", "Design"]
+    slow = frame.loc[frame["E-mail time"].isin(["missed", "two-step"]), "Design"]
     report.finding(
         "With hash hardware, every e-mail is signed within 10 s, preparation included.",
-        verdict(all(design.worst < mail["seconds"] for design in designs if _has_hardware(design)), runs),
+        verdict_on(all(design.worst < mail["seconds"] for design in designs if _has_hardware(design)), runs),
         f"The slowest such signature takes {max(d.worst for d in designs if _has_hardware(d)):.2f} s. "
         f"Designs that need longer: {'; '.join(slow) or 'none'}.",
     )
     report.finding(
         "As in the thesis, no signature fits an unfragmented IKEv2 message.",
-        verdict((frame["VPN size"] == "missed").all(), runs),
+        verdict_on((frame["VPN size"] == "missed").all(), runs),
         f"The shortest has {min(run.value('signature_bytes') for run in runs):,.0f} bytes.",
     )
 
@@ -234,7 +245,7 @@ def wear(report: Report) -> None:
     needed = mail["per_day"] * mail["days"]
     report.finding(
         f"At {endurance:,} writes per page, a card outlasts one user's e-mail for two years.",
-        verdict(life >= needed, [design.run for design in single]),
+        verdict_on(life >= needed, [design.run for design in single]),
         f"The busiest page is written {endurance / life:.1f} times per signature, so it lasts "
         f"{life:,.0f} of the {needed:,} signatures. "
         f"They need an endurance of {needed * endurance / life:,.0f} writes.",

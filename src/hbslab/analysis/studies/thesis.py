@@ -2,29 +2,24 @@
 
 import re
 from itertools import pairwise
-from typing import Any
 
 import pandas as pd
 
 from hbslab.analysis import figures, published, style
 from hbslab.analysis.basis import Basis
-from hbslab.analysis.report import Report
+from hbslab.analysis.report import Report, verdict
+from hbslab.analysis.studies import NODES_PER_CHAIN
 from hbslab.analysis.tables import format_number
 
-NODES_PER_CHAIN = 15
 BASELINE = "base"
 PROFILED = "base-ref"
 FASTEST = "keccak-buf:rounds=3"
-CYCLES_PER_US = 1000  # At the thesis's clock of 1 GHz.
 SMALLEST_SHARE_SHOWN = 0.005
 CLASSES = list(style.CLASS_LOOKS)
 _HISTOGRAM_ROW = ["variant", "mnemonic", "count", "cycles"]
 _CLONE_SUFFIX = r"[. ].*"  # GCC's specialised copies, such as f.constprop.0, count as f.
+_THEIR_HEIGHT = " The published figures are for another height, probably 20."
 _SPONGE_FUNCTION = re.compile("keccak|perm|sponge|hbs_hash")
-
-
-def _verdict(holds: Any, *numbers: Any) -> bool | None:
-    return None if pd.Series(numbers, dtype=float).isna().any() else bool(holds)
 
 
 def _nodes(report: Report, simulator: str | None = None) -> pd.DataFrame:
@@ -74,8 +69,8 @@ def cycles_per_node(report: Report) -> None:
     report.figure("node-cycles", figure, caption, [*_node_basis(report), Basis.PUBLISHED])
     compared = ours.reindex(theirs.index)
     report.finding(
-        "No level needs more cycles per node than the thesis's.",
-        _verdict((compared <= theirs).all(), *compared),
+        "No level needs more cycles per node than that of Pauls et al.",
+        verdict((compared <= theirs).all(), compared),
         "; ".join(
             f"{name}: {format_number(ours[name], '.1f')} against {theirs[name]}" for name in theirs.index
         ),
@@ -104,7 +99,7 @@ def rtl_check(report: Report) -> None:
     agrees = (difference == 0) & ~difference.index.isin(unmatched["variant"])
     report.finding(
         "Every chain-node figure of this report was checked on RTL, and equals Spike's to the cycle.",
-        _verdict(agrees.all(), *difference),
+        verdict(agrees.all(), difference),
         f"{agrees.sum()} of {len(agrees)} variants agree in their total and in every row of their histogram.",
     )
     caption = "Cycles of one chain on Spike and on RTL, with a 64-bit memory port."
@@ -148,7 +143,7 @@ def software_profile(report: Report) -> None:
     hashing = shares[[name for name in shares.index if _SPONGE_FUNCTION.search(name)]]
     bound = published.table("pauls", "profile")["hash_share"].iloc[0]
     report.finding(
-        f"Hashing takes over {bound:.0%} of the cycles, as in the thesis.",
+        f"Hashing takes over {bound:.0%} of the cycles, as for Pauls et al.",
         hashing.sum() > bound,
         f"{hashing.sum():.1%} are spent in {', '.join(hashing.index)}.",
     )
@@ -244,18 +239,22 @@ def signatures(report: Report) -> None:
     The schedule `standard` signs and then prepares the next authentication path. `early-auth` leaves that
     second step to the background. Its work varies over a key's life, which the study `traversal` shows.
 
-    The published times are converted at their 1 GHz. The slides do not give
-    their tree's height (20 is likely, and ours is 10), and their signing time fits no setting that we know.
-    So verification is the closest comparison, and even that has ten tree nodes more on their side.
+    The published times are converted at their 1 GHz. The slides do not give their tree's height (20 is
+    likely, and ours is 10), and their signing time fits no setting that we know. So verification is the
+    closest comparison, and even that has ten tree nodes more on their side.
     """
     standard = _means(report, workload="xmss-sign", schedule="standard")
     early = _means(report, workload="xmss-sign", schedule="early-auth")
     verify = _means(report, workload="xmss-verify")
     background = _means(report, "background_cycles", workload="xmss-sign", schedule="early-auth")
-    theirs = published.table("pauls", "system").set_index("variant")[["sign_us", "verify_us"]] * CYCLES_PER_US
+    theirs = (
+        published.table("pauls", "system").set_index("variant")[["sign_us", "verify_us"]]
+        * published.PAULS_CYCLES_PER_US
+    )
     label = published.source("pauls").label
     basis = [*report.results.basis("signatures"), Basis.PUBLISHED]
     caption = f"Cycles to sign and to verify, with a 64-bit memory port: {_run_of_indexes(report)}."
+    caption += _THEIR_HEIGHT
 
     figure, panels = style.subplots(1, 2, height=3.1, sharey=True)
     for axes, ours, column, title in zip(
@@ -298,20 +297,20 @@ def _latency(
             "Sign, early-auth": sign,
             "Verify": verify,
             "Sum": total,
-            "Sum, as projected by Pauls et al.": projection["total_us"] * CYCLES_PER_US,
+            "Sum, as projected by Pauls et al.": projection["total_us"] * published.PAULS_CYCLES_PER_US,
             "Background cycles": background,
         },
         index=sign.index,
     )
     caption = (
         f"Cycles on the critical path with early-auth, with a 64-bit memory port: {_run_of_indexes(report)}. "
-        "The schedule needs no memory beyond the key's traversal state."
+        f"The schedule needs no memory beyond the key's traversal state.{_THEIR_HEIGHT}"
     )
     report.table("latency", table.reset_index(names="Variant"), caption, basis)
-    budget = projection["budget_us"][FASTEST] * CYCLES_PER_US
+    budget = projection["budget_us"][FASTEST] * published.PAULS_CYCLES_PER_US
     report.finding(
         f"{FASTEST} signs and verifies within the budget of {budget:,} cycles, which is 100 us at 1 GHz.",
-        _verdict(total[FASTEST] <= budget, total[FASTEST]),
+        verdict(total[FASTEST] <= budget, [total[FASTEST]]),
         f"It takes {format_number(total[FASTEST])} cycles at h = 10, and leaves "
         f"{format_number(background[FASTEST])} to the background. Transmission is not counted.",
     )

@@ -2,24 +2,38 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from hbslab.analysis import figures, published, style
 from hbslab.analysis.basis import Basis
-from hbslab.analysis.card_runs import CardRun, card_runs, verdict
+from hbslab.analysis.captions import port_note
+from hbslab.analysis.card_runs import CardRun, card_runs, verdict_on
 from hbslab.analysis.report import Report
 
 MILLION = 1e6
 BALANCE_TARGET = 1.15
 MANY_SIGNATURES = 300
+_MEAN: dict[str, Any] = {"color": style.INK, "linewidth": 0.7, "linestyle": "--"}
 _COSTS = {"Best, M": ".2f", "Mean, M": ".2f", "Worst, M": ".2f", "Keygen, M": ".1f", "Writes": ".1f"}
 _COUNTS = dict.fromkeys(("Most writes", "Signature, B", "Key, B"), ",.0f")
 
 
 def _with_theirs(report: Report, group: str) -> list[Basis]:
     return [*report.results.basis(group), Basis.PUBLISHED]
+
+
+def _measured_on(report: Report, group: str) -> str:
+    """The end of a caption: the group's variant and hash."""
+    run = card_runs(report.results, group)[0]
+    return f", on {run.variant} with {run.params.hash}.{port_note(report.results.frame(group))}"
+
+
+def _figure(report: Report, name: str, group: str, figure: Figure, subject: str) -> None:
+    report.figure(name, figure, subject + _measured_on(report, group), report.results.basis(group))
 
 
 def _panels(series: Sequence[tuple[str, "pd.Series[float]"]], what: str, *, columns: int = 1) -> Figure:
@@ -43,11 +57,12 @@ def _panels(series: Sequence[tuple[str, "pd.Series[float]"]], what: str, *, colu
             markersize=1.5 if dense else 3,
             linewidth=0 if dense else 0.5,
         )
-        ax.axhline(cycles.mean(), color=style.INK, linewidth=0.7, linestyle="--", label="mean")
+        ax.axhline(cycles.mean(), **_MEAN)
     first = axes.flat[0]
     first.set_ylim(bottom=0)
+    first.locator_params(axis="y", nbins=4)
     style.engineering(first.yaxis)
-    figure.legend(*first.get_legend_handles_labels(), loc="outside upper right")
+    figure.legend(handles=[Line2D([], [], label="mean", **_MEAN)], loc="outside upper right")
     figure.supxlabel("Index of the signature", fontsize="medium")
     figure.supylabel(f"Cycles {what}", fontsize="medium")
     return figure
@@ -72,8 +87,8 @@ def _cost_table(report: Report, name: str, group: str, knobs: Sequence[str], sub
     if any(run.ok for run in runs):
         frame = frame.dropna(axis="columns", how="all")
     caption = (
-        f"{subject}, on {runs[0].variant}: millions of cycles to sign and prepare, "
-        "page writes per signature, and the size of a signature and of the key with its traversal state."
+        f"{subject}{_measured_on(report, group)} Millions of cycles to sign and prepare, page writes per "
+        "signature, and the size of a signature and of the key with its traversal state."
     )
     formats = {column: form for column, form in (_COSTS | _COUNTS).items() if column in frame}
     report.table(name, frame, caption, report.results.basis(group), formats)
@@ -88,15 +103,15 @@ def retained_levels(report: Report) -> None:
     """
     runs = card_runs(report.results, "retained")
     figure = _panels([(f"k = {run.params.k}", run.cycles) for run in runs], "to sign and prepare")
-    caption = "The first signatures of a key with h = 20, d = 5 and w = 4, with SHA-256 in software."
-    report.figure("retained-levels", figure, caption, report.results.basis("retained"))
+    subject = "The first signatures of a key with h = 20, d = 5 and w = 4"
+    _figure(report, "retained-levels", "retained", figure, subject)
     _cost_table(report, "retained-levels-summary", "retained", ["k"], "Each k, with h = 20, d = 5 and w = 4")
 
     ours = {run.params.k: run.cycles.mean() for run in runs}
     theirs = published.table("kagermeier", "retained").set_index("k")["mean_s"]
     report.finding(
         "Keeping every level (k = h/d) gives the fastest signatures.",
-        verdict(min(ours, key=lambda k: ours[k]) == 4, runs),
+        verdict_on(min(ours, key=lambda k: ours[k]) == 4, runs),
         f"k = 0 takes {ours[0] / ours[4]:.2f} times the mean of k = 4 here, and {theirs[0] / theirs[4]:.2f} "
         "times in the thesis.",
     )
@@ -108,7 +123,7 @@ def winternitz(report: Report) -> None:
     A smaller w makes twice as many chains, each a fifth as long, and a longer signature.
     """
     runs = card_runs(report.results, "winternitz")
-    _cost_table(report, "winternitz", "winternitz", ["h", "d", "w"], "Each w, with SHA-256 and k = h/d")
+    _cost_table(report, "winternitz", "winternitz", ["h", "d", "w"], "Each w, with k = h/d")
     theirs = published.table("kagermeier", "winternitz").set_index(["h", "d", "w"]).to_dict("index")
     parts = published.table("kagermeier", "subroutines").set_index("w")
     by_shape = {(run.params.h, run.params.d, run.params.w): run for run in runs}
@@ -123,13 +138,13 @@ def winternitz(report: Report) -> None:
             (h, d, "Sign alone (WOTS+)", signing, parts["sign_s"][16] / parts["sign_s"][4]),
             (h, d, "Key generation (leaves)", keygen, their["keygen_s"]),
         ]
-    frame = pd.DataFrame(rows, columns=["h", "d", "Operation", "Ours", "Thesis"])
+    frame = pd.DataFrame(rows, columns=["h", "d", "Operation", "Ours", "Kagermeier"])
     caption = "Time with w = 16 over time with w = 4."
-    formats = {"Ours": ".2f", "Thesis": ".2f"}
+    formats = {"Ours": ".2f", "Kagermeier": ".2f"}
     report.table("winternitz-parts", frame, caption, _with_theirs(report, "winternitz"), formats)
     report.finding(
         "w = 4 is faster than w = 16 in every operation.",
-        verdict((frame["Ours"] > 1).all(), runs),
+        verdict_on((frame["Ours"] > 1).all(), runs),
         f"w = 16 takes {frame['Ours'].min():.2f} to {frame['Ours'].max():.2f} times as long.",
     )
     sizes = [
@@ -137,8 +152,8 @@ def winternitz(report: Report) -> None:
     ]
     report.finding(
         "The signature sizes are those of Table 5.3, once its misprint of 10,775 for 11,395 is mended.",
-        verdict(all(ours == their for ours, their in sizes), runs),
-        "Ours have " + ", ".join(f"{ours:,.0f}" for ours, _ in sizes) + " bytes.",
+        verdict_on(all(ours == their for ours, their in sizes), runs),
+        "Ours have " + "; ".join(f"{ours:,.0f}" for ours, _ in sizes) + " bytes.",
     )
 
 
@@ -151,8 +166,7 @@ def single_tree(report: Report) -> None:
     """
     runs = card_runs(report.results, "single")
     figure = _panels([(f"k = {run.params.k}", run.cycles) for run in runs], "to sign and prepare", columns=2)
-    caption = "Every signature of an XMSS-SHAKE_10_256 key."
-    report.figure("single-tree", figure, caption, report.results.basis("single"))
+    _figure(report, "single-tree", "single", figure, "Every signature of an XMSS-SHAKE_10_256 key")
     _cost_table(report, "single-tree-summary", "single", ["k"], "The whole life of XMSS-SHAKE_10_256")
 
 
@@ -168,12 +182,12 @@ def balance(report: Report) -> None:
         [("Plain", plain.preparation), ("Balanced", balanced.preparation)], "to prepare", columns=2
     )
     figure.set_figheight(2.4)
-    caption = "The preparation after each signature of XMSS-SHAKE_10_256 with k = 2."
-    report.figure("balance", figure, caption, report.results.basis("balanced"))
+    subject = "The preparation after each signature of XMSS-SHAKE_10_256 with k = 2"
+    _figure(report, "balance", "balanced", figure, subject)
     before, after = (run.preparation.max() / run.preparation.mean() for run in (plain, balanced))
     report.finding(
         f"Balanced, the worst preparation is within {BALANCE_TARGET - 1:.0%} of the mean.",
-        verdict(after <= BALANCE_TARGET, [plain, balanced]),
+        verdict_on(after <= BALANCE_TARGET, [plain, balanced]),
         f"It lies {after - 1:.1%} above the mean, and {before - 1:.1%} without balancing. The key grows by "
         f"{balanced.value('key_bytes') - plain.value('key_bytes'):,.0f} bytes.",
     )
@@ -188,15 +202,14 @@ def layers(report: Report) -> None:
     """
     runs = card_runs(report.results, "layers")
     figure = _panels([(f"d = {run.params.d}", run.cycles) for run in runs], "to sign and prepare", columns=2)
-    caption = "Every signature of keys with h = 12, w = 4 and k = h/d."
-    report.figure("layers", figure, caption, report.results.basis("layers"))
+    _figure(report, "layers", "layers", figure, "Every signature of keys with h = 12, w = 4 and k = h/d")
     _cost_table(
         report, "layers-summary", "layers", ["d", "k"], "The whole life of keys with h = 12 and w = 4"
     )
     worst = [run.cycles.max() / MILLION for run in runs]
     report.finding(
         "Fewer layers give a better worst case.",
-        verdict(all(fewer < more for fewer, more in pairwise(worst)), runs),
+        verdict_on(all(fewer < more for fewer, more in pairwise(worst)), runs),
         ", ".join(
             f"{cycles:.2f} M cycles at d = {run.params.d}" for run, cycles in zip(runs, worst, strict=True)
         )
@@ -212,14 +225,14 @@ def tall_keys(report: Report) -> None:
     """
     runs = card_runs(report.results, "tall")
     figure = _panels([(f"h = {run.params.h}", run.cycles) for run in runs], "to sign and prepare")
-    caption = "Keys with d = 4, w = 4 and k = h/d, around a change of tree in two layers."
-    report.figure("tall-keys", figure, caption, report.results.basis("tall"))
-    _cost_table(report, "tall-keys-summary", "tall", ["h", "k"], "That run of signatures")
+    subject = "Keys with d = 4, w = 4 and k = h/d, around a change of tree in two layers"
+    _figure(report, "tall-keys", "tall", figure, subject)
+    _cost_table(report, "tall-keys-summary", "tall", ["h", "k"], subject)
     compared = [run for run in card_runs(report.results, "layers") if run.params.d == 4] + runs
     means = [run.cycles.mean() / MILLION for run in compared]
     report.finding(
         "At a given d, the height changes the mean signing time by less than 10%.",
-        verdict(max(means) < 1.1 * min(means), compared),
+        verdict_on(max(means) < 1.1 * min(means), compared),
         ", ".join(
             f"{mean:.3f} M cycles at h = {run.params.h}" for run, mean in zip(compared, means, strict=True)
         )
@@ -242,13 +255,17 @@ def key_generation(report: Report) -> None:
             "Cycles per leaf": run.value("keygen_cycles") / (run.params.d << run.params.tree_height),
             "Writes": run.value("keygen_writes"),
             "Relative": run.value("keygen_cycles") / runs[0].value("keygen_cycles"),
-            "Thesis, relative": theirs[run.params.tree_height, run.params.d] / next(iter(theirs.values())),
+            "Kagermeier, relative": theirs[run.params.tree_height, run.params.d]
+            / next(iter(theirs.values())),
         }
         for run in runs
     )
-    formats = dict.fromkeys(("Cycles, M", "Relative", "Thesis, relative"), ".1f")
+    formats = dict.fromkeys(("Cycles, M", "Relative", "Kagermeier, relative"), ".1f")
     formats |= dict.fromkeys(("Cycles per leaf", "Writes"), ",.0f")
-    caption = f"Key generation with w = 4 and k = h/d on {runs[0].variant}, and relative to the first row."
+    caption = (
+        f"Key generation with w = 4 and k = h/d{_measured_on(report, 'keygen')} Relative figures are over "
+        "the first row. Kagermeier's are partly estimates."
+    )
     report.table("key-generation", frame, caption, _with_theirs(report, "keygen"), formats)
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, StrMethodFormatter
 
-from hbslab.analysis import costs, figures, style
+from hbslab.analysis import captions, costs, figures, style
 from hbslab.analysis.basis import Basis
 from hbslab.analysis.report import Report
 
@@ -65,6 +65,7 @@ def sweep(report: Report) -> None:
     ring = Line2D([], [], label="least measured value", **_RING)  # type: ignore[arg-type]
     figure.legend(handles=[*lines, ring], loc="outside upper center", ncols=3)
     caption = f"One XMSS chain by rounds per cycle{costs.on_library(report.results.frame('cost'))}."
+    caption += captions.port_note(rows)
     report.figure("unrolling", figure, f"{caption} All axes are logarithmic.", _basis(report))
 
     headings = {"variant_name": "Variant", "rounds": "Rounds", **METRICS, "energy_uj": _ENERGY}
@@ -84,7 +85,8 @@ def optima(report: Report) -> None:
     table = pd.DataFrame({"Measure": [label.partition(" (")[0] for label in measures.values()]})
     for name, points in rows.groupby("variant_name", sort=False):
         table[str(name)] = [_describe_optimum(points, metric) for metric in measures]
-    report.table("optima", table, "Rounds per cycle with the least value of each measure.", _basis(report))
+    caption = f"Rounds per cycle with the least value of each measure.{captions.port_note(rows)}"
+    report.table("optima", table, caption, _basis(report))
     for name, points in rows.groupby("variant_name", sort=False):
         cycles, time = _best(points, "cycles"), _best(points, "time_us")
         whole = points["time_us"].notna().all()
@@ -103,7 +105,8 @@ def _describe_optimum(points: pd.DataFrame, metric: str) -> str:
     if values.isna().all():
         return "missing"
     best = values.idxmin()
-    near = [str(rounds) for rounds in values.index[values <= 1.05 * values.min()] if rounds != best]
+    close = values <= (1 + costs.PERIOD_NOISE) * values.min()
+    near = [str(rounds) for rounds in values.index[close] if rounds != best]
     missing = [str(rounds) for rounds in values.index[values.isna()]]
     notes = [f"{what} {', '.join(items)}" for what, items in (("also", near), ("missing", missing)) if items]
     return f"{best} ({'; '.join(notes)})" if notes else str(best)
