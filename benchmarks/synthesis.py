@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from hbslab.cost import fpga
 from hbslab.cost.design import Design
 from hbslab.cost.library import load_library
 from hbslab.cost.mapping import mapped
@@ -19,6 +20,7 @@ STACK = (
 )
 ROUNDS = (1, 2, 3, 4)
 DEEP_IN_FRONT = "keccak-chain:rounds=3"
+ON_XILINX = ("ascon-tight", "ascon-lsu", "keccak-tight", "keccak-buf", "keccak-buf:rounds=3")
 LARGEST = "keccak-chain"
 TARGET_SECONDS = 240
 
@@ -44,11 +46,18 @@ def compare_with_flat(design: Design) -> None:
     )
 
 
+def compare_luts_with_flat(design: Design) -> None:
+    luts, flat_luts = (fpga.resources(each).luts for each in (design, replace(design, replicate=False)))
+    print(f"{design.name}: {luts:,}, {flat_luts:,} LUTs, {luts / flat_luts - 1:+.1%}", flush=True)
+
+
 def main() -> int:
     print("Replicated, flat, difference")
     for rounds in ROUNDS:
         compare_with_flat(Design(f"State and {rounds} rounds", "round_stack", STACK, {"Rounds": rounds}))
     compare_with_flat(Design.of(resolve_variant(DEEP_IN_FRONT)))
+    for spec in ON_XILINX:
+        compare_luts_with_flat(Design.of(resolve_variant(spec)))
     started = cpu_seconds()
     for name in ("base", LARGEST):
         cost_record(resolve_variant(name), refresh=True)

@@ -63,6 +63,29 @@ def test_each_round_adds_its_area_its_delay_and_its_luts(tmp_path):
     assert (many.luts - few.luts, many.flip_flops) == (16, 8)
 
 
+def test_a_round_shares_luts_with_the_multiplexer_behind_it(tmp_path):
+    body = """
+      logic [7:0] mixed;
+      mix_round u_round (.state_i(data_o), .state_o(mixed));
+      always_ff @(posedge clk_i) data_o <= rst_ni ? mixed : data_i;"""
+
+    # Each bit is a function of five inputs, so takes one LUT.
+    assert fpga.resources(design_of(tmp_path, MIXER, top(body))).luts == 8
+
+
+def test_a_stack_may_mix_kinds_of_round_with_logic_between_them(tmp_path):
+    other = MIXER.replace("mix_round", "other_round").replace("= 3", "= 2")
+    unused = MIXER.replace("mix_round", "unused_round")
+    body = """
+      logic [7:0] first, second, third;
+      mix_round u_first (.state_i(data_o), .state_o(first));
+      other_round u_second (.state_i(first ^ data_i), .state_o(second));
+      mix_round u_third (.state_i(second), .state_o(third));
+      always_ff @(posedge clk_i) data_o <= third;"""
+
+    assert fpga.resources(design_of(tmp_path, MIXER, other, unused, top(body))).luts == 3 * 8
+
+
 def test_logic_in_front_of_the_rounds_does_not_grow_to_the_depth_of_other_logic(tmp_path):
     body = """
       logic [31:0] a_q, b_q, other_q, sum;

@@ -66,7 +66,7 @@ def test_the_papers_own_figures_bear_out_its_findings():
     signing = published.table("karl", "sphincs").set_index(["hash", "coupling"])["sign"]
     added = published.table("karl", "cost").set_index("variant").add_prefix("added_")
     findings = [*sphincs_findings(lambda *design: signing[design]), *cost_findings(added)]
-    assert [finding.holds for finding in findings] == [True] * 9
+    assert [finding.holds for finding in findings] == [True] * 10
 
 
 def test_each_finding_can_fail():
@@ -76,7 +76,21 @@ def test_each_finding_can_fail():
     }
     added = 1 / published.table("karl", "cost").set_index("variant").add_prefix("added_")
     findings = [*sphincs_findings(lambda name, coupling: signing[coupling][name]), *cost_findings(added)]
-    assert [finding.holds for finding in findings] == [False] * 9
+    assert [finding.holds for finding in findings] == [False] * 10
+
+
+@pytest.mark.parametrize(
+    ("luts", "flip_flops", "holds"),
+    [(1250, 0, True), (1350, 0, None), (1450, 0, None), (1550, 0, False), (1350, 9999, False)],
+)
+def test_luts_within_the_noise_decide_nothing(luts, flip_flops, holds):
+    added = published.table("karl", "cost").set_index("variant").add_prefix("added_")
+    added.loc["ascon-tight", ["added_luts", "added_flip_flops"]] = luts, flip_flops
+    assert added.loc["ascon-lsu", "added_luts"] == 1388
+
+    keccak, ascon, _ = cost_findings(added, core_luts=4600)
+
+    assert (keccak.holds, ascon.holds) == (True, holds)
 
 
 def test_a_missing_point_leaves_a_finding_undecided():

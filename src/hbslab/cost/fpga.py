@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hbslab import cache, progress
 from hbslab.cost.design import Design
-from hbslab.cost.workshop import workshop, yosys_version
+from hbslab.cost.workshop import Workshop, workshop, yosys_version
 
 # Storage stays in flip-flops, so that two figures say everything that an extension adds.
 # The script's first step is left out, because it spends seconds on primitives that are never inferred.
@@ -26,10 +26,35 @@ class Resources:
     has_macro: bool
 
 
+def _read_alone(module: Design) -> str:
+    with workshop(module.name) as shop:
+        shop.yosys("read", [*shop.reading(module), "write_rtlil module.il"], "module.il")
+        return shop.read("module.il")
+
+
+def _flattening_outer_rounds(design: Design, shop: Workshop) -> list[str]:
+    """The Yosys commands that leave only those rounds apart that lie between two others.
+
+    The ends of a stack share many LUTs with the multiplexers around it, so they must be mapped together.
+    The rounds inside share few, and ABC stalls on a flat stack of four.
+    """
+    if not design.rounds:
+        return []
+    shop.write("rounds.il", "".join(map(_read_alone, design.rounds.values())))
+    return [
+        # Selections follow whole wires, and one array may hold every stage.
+        "splitnets",
+        f"select -set rounds {' '.join(f't:{name}' for name in design.rounds)}",
+        "select -set behind @rounds %co1 @rounds %d %coe* %co1",
+        "select -set in_front @rounds %ci1 @rounds %d %cie* %ci1",
+        "techmap -map rounds.il @rounds @behind @in_front %i %d",
+    ]
+
+
 def _synthesise(design: Design, folder: Path) -> None:
     with workshop(design.name) as shop, progress.task(f"Mapping {design.name} to Xilinx 7"):
-        script = [*shop.reading(design), *_SYNTHESISE, "tee -q -o cells.json stat -json"]
-        shop.yosys("xilinx", script, "cells.json")
+        script = [*shop.reading(design), *_flattening_outer_rounds(design, shop), *_SYNTHESISE]
+        shop.yosys("xilinx", [*script, "tee -q -o cells.json stat -json"], "cells.json")
         cells = Counter(
             json.loads(shop.read("cells.json"))["modules"][f"\\{design.top}"]["num_cells_by_type"]
         )

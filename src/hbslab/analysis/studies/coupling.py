@@ -324,7 +324,8 @@ def cost(report: Report) -> None:
     """
     theirs = published.table("karl", "cost").set_index("variant")
     ours = report.results.frame("cost").set_index("variant")
-    added = ours.reindex(index=theirs.index, columns=["added_luts", "added_flip_flops"]).astype(float)
+    added = ours.reindex(index=theirs.index, columns=["luts", "added_luts", "added_flip_flops"]).astype(float)
+    core_luts = (added.pop("luts") - added["added_luts"]).max()
     table = pd.DataFrame(
         {
             "LUTs": added["added_luts"],
@@ -340,7 +341,7 @@ def cost(report: Report) -> None:
         [Basis.SYNTHESIS, Basis.PUBLISHED],
         formats=dict.fromkeys(table.columns, "+,.0f"),
     )
-    _show(report, coupling_findings.cost_findings(added))
+    _show(report, coupling_findings.cost_findings(added, core_luts))
 
 
 SECTIONS = (

@@ -26,6 +26,8 @@ SAME_SLOPE = 0.05
 SAME_GAP = 0.05
 SMALL_GAIN = 0.05
 SAME_BALLPARK = 0.10
+LUT_NOISE = 0.02
+"""Of core plus extension. Equivalent netlists map to counts that are up to 1.3% apart."""
 
 
 @dataclass(frozen=True)
@@ -200,26 +202,31 @@ def sphincs_findings(cycles: Callable[[str, str], float]) -> Iterator[Finding]:
     )
 
 
-def cost_findings(added: pd.DataFrame) -> Iterator[Finding]:
+def _tight_is_smallest(family: str, added: pd.DataFrame, core_luts: float) -> Finding:
+    tight, others = added.loc["tight"], added.drop("tight").min()
+    finding = judged(
+        f"With {family.title()}, the tight coupling adds the fewest LUTs and flip-flops.",
+        (tight < others).all(),
+        added.to_numpy().ravel(),
+        f"It adds {tight['added_luts']:,.0f} LUTs and {tight['added_flip_flops']:,.0f} flip-flops, "
+        f"the others at least {others['added_luts']:,.0f} and {others['added_flip_flops']:,.0f}.",
+    )
+    rests_on_luts = finding.holds is not None and tight["added_flip_flops"] < others["added_flip_flops"]
+    if rests_on_luts and _alike(core_luts + tight["added_luts"], core_luts + others["added_luts"], LUT_NOISE):
+        tie = f"With the core, the LUTs are within {LUT_NOISE:.0%} of each other, which is the tool's noise."
+        return Finding(finding.claim, None, f"{finding.evidence} {tie}")
+    return finding
+
+
+def cost_findings(added: pd.DataFrame, core_luts: float = 0) -> Iterator[Finding]:
     """`added` has `added_luts` and `added_flip_flops` by variant."""
     numbers = added.to_numpy().ravel()
     by_family = {
         family: added.loc[[f"{family}-{coupling}" for coupling in COUPLINGS]].set_axis(list(COUPLINGS))
         for family in ("keccak", "ascon")
     }
-    least = [
-        f"{family}: tight adds {rows['added_luts']['tight']:,.0f} LUTs "
-        f"and {rows['added_flip_flops']['tight']:,.0f} flip-flops, "
-        f"the others at least {rows['added_luts'].drop('tight').min():,.0f} "
-        f"and {rows['added_flip_flops'].drop('tight').min():,.0f}"
-        for family, rows in by_family.items()
-    ]
-    yield judged(
-        "The tight coupling adds the fewest LUTs and flip-flops, for both primitives.",
-        all((rows.loc["tight"] < rows.drop("tight").min()).all() for rows in by_family.values()),
-        numbers,
-        "; ".join(least) + ".",
-    )
+    for family, rows in by_family.items():
+        yield _tight_is_smallest(family, rows, core_luts)
     shares = by_family["ascon"] / by_family["keccak"]
     yield judged(
         "Ascon adds fewer LUTs and flip-flops than Keccak, in every coupling.",
