@@ -203,7 +203,7 @@ def sphincs_findings(cycles: Callable[[str, str], float]) -> Iterator[Finding]:
 
 
 def _tight_is_smallest(family: str, added: pd.DataFrame, core_luts: float) -> Finding:
-    tight, others = added.loc["tight"], added.drop("tight").min()
+    tight, others = added.T["tight"], added.drop("tight").min()
     finding = judged(
         f"With {family.title()}, the tight coupling adds the fewest LUTs and flip-flops.",
         (tight < others).all(),
