@@ -8,7 +8,7 @@ from pathlib import Path
 from hbslab import cache
 from hbslab.cost import fpga
 from hbslab.cost.design import Design
-from hbslab.cost.library import load_library
+from hbslab.cost.library_files import load_library
 from hbslab.cost.mapping import mapped
 from hbslab.cost.synthesis import cost_record, design_of
 from hbslab.cost.timing import critical_path

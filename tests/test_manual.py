@@ -23,7 +23,7 @@ from support.toolchains import gcc_without_library
 
 from hbslab import api
 from hbslab.analysis import published
-from hbslab.cost.library import default_liberty
+from hbslab.cost.library_files import default_liberty
 from hbslab.study.definition import load_study
 from hbslab.study.points import expand
 

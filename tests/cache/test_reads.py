@@ -17,7 +17,7 @@ from hbslab.build import compilation
 from hbslab.build.program import build_program
 from hbslab.cache.code import import_closure
 from hbslab.cost import mapping
-from hbslab.cost.library import default_liberty
+from hbslab.cost.library_files import default_liberty
 from hbslab.errors import EditedError
 from hbslab.isa import resolve_variant
 from hbslab.paths import data_root, package_root

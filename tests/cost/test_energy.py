@@ -2,8 +2,8 @@ import pytest
 from support.command_line import hbslab
 
 from hbslab import api
-from hbslab.cost.energy import estimate_energy, typical_slew
-from hbslab.cost.library import load_library
+from hbslab.cost.energy import estimate_energy
+from hbslab.cost.library_files import load_library
 from hbslab.cost.mapping import Mapped
 from hbslab.cost.netlist import Gate, Netlist
 from hbslab.cost.netlist_simulation import Activity
@@ -26,7 +26,7 @@ def test_a_toggling_flip_flop_costs_what_the_library_says():
     )
 
     # By osu018's tables, in pF, pJ and nW. A thousand events of 1 pJ are 1 nJ.
-    assert 0.06 < typical_slew(library) < 0.24
+    assert 0.06 < library.typical_slew < 0.24
     assert busy.switching == pytest.approx((0.00882947 + 0.00932456) * 1.8**2 / 2)
     assert 0.0069 + 0.1103 < busy.clock - 0.0279235 * 1.8**2 < 0.0070 + 0.1298
     assert busy.leakage == pytest.approx((0.160725 + 0.0221741) * 1e-9 * 10_000)

@@ -3,9 +3,16 @@ import re
 
 import pytest
 from support.command_line import hbslab
+from support.small_designs import MIXER, STACK, design_of
+from support.studies import write_study
 
 from hbslab.cost import liberty
-from hbslab.cost.library import default_liberty, load_library
+from hbslab.cost.library_files import default_liberty, liberty_file, load_library
+from hbslab.cost.mapping import mapped
+from hbslab.cost.timing import critical_path
+from hbslab.study.definition import load_study
+from hbslab.study.points import expand
+from hbslab.study.user_files import UserFiles
 
 TEXT = default_liberty().read_text()
 
@@ -40,8 +47,10 @@ def test_tables_interpolate_and_extrapolate_along_the_templates_axes():
                               "100, 110"); } }""")
     template, table = library.children
 
-    assert liberty.look_up(table, {"t": template}, load=15, slew=1.5) == 55
-    assert liberty.look_up(table, {"t": template}, load=30, slew=1) == 20
+    assert liberty.Table.of(table, {"t": template}).at(load=15, slew=1.5) == 55
+    assert liberty.Table.of(table, {"t": template}).at(load=30, slew=1) == 20
+    with pytest.raises(liberty.LibertyError, match="does not fit"):
+        liberty.Table.of(table, {})
 
 
 @pytest.mark.parametrize(
@@ -50,8 +59,9 @@ def test_tables_interpolate_and_extrapolate_along_the_templates_axes():
         (TEXT + "/* } (the end) */\n").encode(),
         TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
         TEXT.encode("utf-16"),
+        gzip.compress(TEXT.encode(), mtime=0),
     ],
-    ids=["plain", "windows", "utf-16"],
+    ids=["plain", "windows", "utf-16", "gzip"],
 )
 def test_a_library_is_read_as_it_was_saved(tmp_path, data):
     path = tmp_path / "my célls.lib"
@@ -70,7 +80,11 @@ def test_a_library_is_read_as_it_was_saved(tmp_path, data):
         (b"", "no 'library' group"),
         (b"module top; endmodule", "no 'library' group"),
         (b"\x7fELF\0\\x) {", "not Liberty text"),
-        (gzip.compress(b"library"), "compressed"),
+        (gzip.compress(TEXT.encode(), mtime=0)[:999], "damaged gzip"),
+        ((TEXT + TEXT).encode(), "several libraries"),
+        (TEXT.replace("cell (AND2X2)", "cell (AND2X1)").encode(), "AND2X1 twice"),
+        (TEXT.replace("setup_rising", "hold_rising").encode(), "DFFPOSX1 has no set-up time"),
+        (TEXT.replace("time_unit", "include_file (more.lib); time_unit").encode(), "include_file"),
         (TEXT[: TEXT.index("cell_leakage_power")].encode(), "cut short"),
         (without_cells("NAND2").encode(), "no two-input NAND"),
         (without_cells("DFFSR").encode(), "asynchronous reset"),
@@ -107,3 +121,91 @@ def test_pads_and_their_bidirectional_pins_are_passed_over(tmp_path):
     path.write_text(TEXT.rstrip().removesuffix("}") + pad + "}")
 
     assert load_library(path).buffer.name == "BUFX2"
+
+
+@pytest.fixture
+def two_files(tmp_path):
+    """The flip-flops are in a gzipped file of their own, in which two templates have swapped their names."""
+    logic, storage = tmp_path / "logic.lib", tmp_path / "storage.lib.gz"
+    logic.write_text(without_cells("DFF"))
+    swapped = {"delay_template_5x5": "setup_template_3x5", "setup_template_3x5": "delay_template_5x5"}
+    text = re.sub("|".join(swapped), lambda found: swapped[found[0]], without_cells("(?!DFF)"))
+    storage.write_bytes(gzip.compress(text.encode()))
+    return logic, storage
+
+
+def test_a_library_in_two_files_gives_what_the_whole_one_does(tmp_path, two_files):
+    design = design_of(tmp_path / "rtl", MIXER, STACK, parameters={"Rounds": 1})
+
+    def cost(library):
+        result = mapped(design, library)
+        return result.figures, critical_path("trial", result, library).period_ns
+
+    assert cost(liberty_file(two_files)) == cost(default_liberty())
+
+
+def test_no_tool_takes_a_cell_that_is_left_out(tmp_path):
+    design = design_of(tmp_path / "rtl", MIXER, STACK, parameters={"Rounds": 1})
+    marked = tmp_path / "marked.lib"
+    text = TEXT.replace("cell (DFFPOSX1) {", "cell (DFFPOSX1) { dont_use : true;")
+    marked.write_text(re.sub(r"cell \((INV|BUF)\w+\) {", r"\g<0> dont_use : false;", text))
+
+    def cells(library):
+        return {gate.cell for gate in mapped(design, library).netlist.gates}
+
+    usual, fewer = cells(default_liberty()), cells(liberty_file(marked, ["XOR*,XNOR2X?"]))
+    assert usual & {"XOR2X1", "XNOR2X1"} and "DFFPOSX1" in usual
+    assert not fewer & {"XOR2X1", "XNOR2X1", "DFFPOSX1"}
+
+
+def test_files_that_make_no_library_are_refused_and_nothing_is_cached(tmp_path, two_files, monkeypatch):
+    logic, storage = two_files
+    whole, fast = tmp_path / "whole.lib", tmp_path / "fast.lib"
+    whole.write_text(TEXT)
+    fast.write_text(without_cells("DFF").replace("nom_voltage : 1.8", "nom_voltage : 1.98"))
+    monkeypatch.setenv("HBSLAB_CACHE", str(tmp_path / "cache"))
+
+    def refusal(first, *more):
+        return hbslab("synth --variant base --liberty", first, *more).refusal
+
+    assert f"{whole} and {logic} both define the cell AND2X1" in refusal(whole, "--liberty", logic)
+    assert "nom_voltage is 1.98" in refusal(fast, "--liberty", storage)
+    assert "repeat --liberty" in refusal(logic)
+    assert "without NAND*: it has no two-input NAND" in refusal(whole, "--dont-use", "NAND*")
+    assert "matches no cell; nearest: OAI22X1" in refusal(whole, "--dont-use", "OAI22X2")
+    assert "nearest: nangate45" in refusal("nangate")
+    assert not list(tmp_path.glob("cache/liberty/*/"))
+
+
+def test_a_failed_download_names_the_fix_and_caches_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("HBSLAB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+
+    line = hbslab("synth --variant base --liberty nangate45").refusal
+
+    assert "cannot fetch Nangate45" in line and "--liberty FILE" in line
+    assert not list(tmp_path.glob("cache/tools/*/"))
+
+
+@pytest.mark.exhaustive
+def test_nangate45_is_fetched_with_its_notice(tmp_path, monkeypatch):
+    monkeypatch.setenv("HBSLAB_CACHE", str(tmp_path / "cache"))
+
+    shown = hbslab("synth --variant base --liberty Nangate45 --dont-use NO_SUCH_CELL").stderr
+
+    assert "Nangate Inc." in shown and "License Agreement" in shown
+    assert load_library("nangate45").nand2.area == 0.798
+
+
+def test_a_study_names_libraries_and_sends_all_their_files(tmp_path, two_files):
+    text = """variants = "base"
+        kind = "synth"
+        libraries = ["Nangate45", "osu018", ["logic.lib", "storage.lib.gz", "!AOI*"]]"""
+    nangate, osu, own = (entry.point for entry in expand(load_study(write_study(tmp_path, text))))
+    bundle = UserFiles(()).bundle([nangate, osu, own])
+    for path in two_files:
+        path.unlink()
+
+    assert bundle.unpack_for(nangate)["liberty"] == "nangate45" and osu.library() == default_liberty()
+    assert len(load_library(bundle.unpack_for(own).library()).cells) == 32 - 2

@@ -8,7 +8,7 @@ from support.small_designs import MIXER, STACK, design_of, mix, top
 
 from hbslab import cache
 from hbslab.cost import fpga, liberty
-from hbslab.cost.library import default_liberty, load_library
+from hbslab.cost.library_files import default_liberty, load_library
 from hbslab.cost.mapping import mapped
 from hbslab.cost.netlist import ONE, ZERO
 from hbslab.cost.timing import critical_path

@@ -5,7 +5,7 @@ from support.command_line import hbslab
 from support.runs import target
 from support.studies import csv_rows, measure, write_study
 
-from hbslab.cost.library import default_liberty
+from hbslab.cost.library_files import default_liberty
 from hbslab.cost.mapping import mapped
 from hbslab.cost.synthesis import cell_cost, clock_hz, design_of, fpga_cost
 from hbslab.isa import load_catalog, resolve_variant

@@ -12,7 +12,7 @@ from support import command_line
 from support.studies import csv_rows, hbslab, measure, write_study
 
 from hbslab import Results
-from hbslab.cost.library import default_liberty
+from hbslab.cost.library_files import default_liberty
 from hbslab.isa import resolve_variant
 from hbslab.paths import SOURCE_FOLDERS, data_root
 from hbslab.study.definition import load_study

@@ -21,7 +21,8 @@ def synth(
     variant: str,
     *,
     flow: str | None = None,
-    liberty: Place | None = None,
+    liberty: Places | None = None,
+    dont_use: str | Sequence[str] = (),
     netlist: Place | None = None,
     core: str = "cv32e40x",
     extensions: Places = (),
@@ -29,16 +30,21 @@ def synth(
 ) -> Synthesis:
     """Synthesises core and extension, as `hbslab synth` does. `flow` is "cells" or "fpga", or else both run.
 
-    `netlist` names a new Verilog file for the standard cells.
+    `liberty` is a library's name or file, or a list of files, and `dont_use` has patterns for cells to leave
+    out. `netlist` names a new Verilog file for the standard cells.
     """
+    from hbslab.cost.library_files import liberty_file
     from hbslab.cost.synthesis import FLOWS, cost_record, netlist_verilog
 
     target = parse_target(Request.from_json(choices(locals())))
-    flows, library = (choose("flow", flow, FLOWS),) if flow else FLOWS, Path(liberty) if liberty else None
-    if "cells" not in flows and (liberty or netlist):
-        raise InputError("--liberty and --netlist belong to standard cells; drop them or '--flow fpga'")
+    flows = (choose("flow", flow, FLOWS),) if flow else FLOWS
+    if "cells" not in flows and (liberty or dont_use or netlist):
+        raise InputError(
+            "--liberty, --dont-use and --netlist belong to standard cells; drop them or '--flow'"
+        )
     if netlist and (Path(netlist).exists() or not Path(netlist).parent.is_dir()):
         raise InputError(f"cannot write {netlist}: name a new file in a folder that exists")
+    library = liberty_file(liberty, as_list(dont_use)) if "cells" in flows else None
     with cache.bypassed(not use_cache):
         cost = cost_record(target, flows, library)
     if netlist:

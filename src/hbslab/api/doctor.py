@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from hbslab.cost import library, workspace
+from hbslab.cost import library_files, workspace
 from hbslab.errors import HbslabError, ToolError
 from hbslab.isa.cores import CORES, DEFAULT_CORE, Core
 from hbslab.parsing import choose
@@ -109,7 +109,7 @@ def _tools(toolchain: Toolchain, cores: Iterable[Core]) -> list[_Tool]:
         return spike.find_spike().version if spike.installed() else spike.VERSION + _LATER
 
     def cells() -> str:
-        return str(library.installed_liberty() or _from_debian("osu018"))
+        return str(library_files.installed_liberty() or _from_debian("osu018"))
 
     return [
         _Tool("cache", _EVERYTHING, _cache),
@@ -122,7 +122,7 @@ def _tools(toolchain: Toolchain, cores: Iterable[Core]) -> list[_Tool]:
         _conda_program("verilator", HARDWARE),
         _conda_program("yosys", SYNTHESIS),
         _debian_program("OpenSTA", SYNTHESIS, workspace.sta_program, debian.OPENSTA, "-version"),
-        _Tool("cell library", (SYNTHESIS,), cells, library.default_liberty),
+        _Tool("cell library", (SYNTHESIS,), cells, library_files.default_liberty),
         _Tool("make", (EXPORTS,), lambda: tool_version(compilers.find_program("make", "make", "PATH"))),
         _debian_program("device tree compiler", EXPORTS, spike.find_dtc, debian.DTC, "--version"),
     ]

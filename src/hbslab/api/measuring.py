@@ -341,7 +341,8 @@ def energy(
     params: str | None = None,
     *,
     slice: int | None = None,
-    liberty: Place | None = None,
+    liberty: Places | None = None,
+    dont_use: str | Sequence[str] = (),
     cflags: str = "",
     compiler: str = "gcc",
     core: str = "cv32e40x",
@@ -356,7 +357,9 @@ def energy(
     `options` are those of `run`.
     """
     from hbslab.cost.energy import measure_energy
+    from hbslab.cost.library_files import liberty_file
 
     case = _case(workload, locals(), check="exit")
+    library = liberty_file(liberty, as_list(dont_use))
     with cache.bypassed(not use_cache):
-        return Energy(**identity(case), **measure_energy(case, Path(liberty) if liberty else None, slice))
+        return Energy(**identity(case), **measure_energy(case, library, slice))

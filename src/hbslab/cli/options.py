@@ -140,8 +140,14 @@ DEBUGGING = {
 }
 LIBERTY = {
     "liberty": optional(
-        Path, "--liberty", "FILE", "Your own cell library, in place of osu018.", readable=False
-    )
+        list[str],
+        "--liberty",
+        "NAME|FILE",
+        "osu018 (default), nangate45, or your own cell library. Repeat it for a library in several files.",
+    ),
+    "dont_use": optional(
+        list[str], "--dont-use", "CELLS", "Leave out these cells; * and ? are wildcards. May be repeated."
+    ),
 }
 WORKERS = {
     "jobs": optional(int, "--jobs", "N", "Points at a time; by default one per core."),

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from math import prod
 
 _TOKEN = re.compile(
     r"""(?:\s|\\\s|/\*.*?\*/|//[^\n]*)*+ (?: "(?P<text>[^"]*)" | (?P<mark>[(){}:;,])
@@ -11,6 +13,13 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _FUNCTION_TOKEN = re.compile(r"[\w\[\].]+|\S")
+_PREFIXES = {"f": 1e-15, "p": 1e-12, "n": 1e-9, "u": 1e-6, "m": 1e-3, "": 1.0}
+_USUAL_UNITS = {
+    "time_unit": "1ns",
+    "capacitive_load_unit": "1pf",
+    "voltage_unit": "1V",
+    "leakage_power_unit": "1nW",
+}
 
 
 class LibertyError(ValueError):
@@ -25,6 +34,13 @@ class Group:
     arguments: list[str]
     attributes: dict[str, list[str]] = field(default_factory=dict)
     children: list["Group"] = field(default_factory=list)
+    start: int = 0
+    stop: int = 0
+
+    @property
+    def span(self) -> slice:
+        """Its place in the file's text."""
+        return slice(self.start, self.stop)
 
     @property
     def name(self) -> str:
@@ -52,6 +68,7 @@ def parse(text: str) -> Group:
     open_groups = [root]
     words: list[str] = []
     in_arguments = closed = False
+    start = 0
 
     def end_statement() -> None:
         if words:
@@ -67,16 +84,18 @@ def parse(text: str) -> Group:
             # Many libraries leave out the semicolon at the end of a line.
             if closed or (starts_line and len(words) > 1 and not in_arguments):
                 end_statement()
-            words.append(token["word"] or token["text"])
+            if not words:
+                start = token.start(token.lastindex or 0)
+            words.append(token["word"] or token["text"].replace("\\\n", " "))
         elif mark == "{" and closed:
-            group = Group(words[0], words[1:])
+            group = Group(words[0], words[1:], start=start)
             open_groups[-1].children.append(group)
             open_groups.append(group)
             words.clear()
         elif mark == ";" or (mark == "}" and len(open_groups) > 1):
             end_statement()
             if mark == "}":
-                open_groups.pop()
+                open_groups.pop().stop = token.end()
         elif mark in ("(", ")") and words:
             in_arguments = mark == "("
         elif mark not in (":", ","):
@@ -85,10 +104,12 @@ def parse(text: str) -> Group:
         closed = mark == ")"
     if len(open_groups) > 1:
         raise LibertyError(f"it is cut short: {open_groups[-1].kind} ({open_groups[-1].name}) never ends")
-    library = next(root.groups("library"), None)
-    if library is None:
+    libraries = list(root.groups("library"))
+    if not libraries:
         raise LibertyError("it has no 'library' group")
-    return library
+    if len(libraries) > 1:
+        raise LibertyError("it holds several libraries; put each in a file of its own, and repeat --liberty")
+    return libraries[0]
 
 
 def _interpolate(axis: Sequence[float], at: float, value: Callable[[int], float]) -> float:
@@ -99,28 +120,54 @@ def _interpolate(axis: Sequence[float], at: float, value: Callable[[int], float]
     return value(low) + (value(high) - value(low)) * (at - axis[low]) / (axis[high] - axis[low])
 
 
-def look_up(table: Group, templates: Mapping[str, Group], load: float, slew: float) -> float:
-    """Returns a table's value at an output load and an input transition, in the library's own units."""
-    template = templates.get(table.name, table)
-    axes, points = [], []
-    for dimension in "123":
-        variable = template.text(f"variable_{dimension}")
-        axis = table.numbers(f"index_{dimension}") or template.numbers(f"index_{dimension}")
-        if variable:
-            axes.append(axis)
-            points.append(load if "capacitance" in variable else slew)
-    values = table.numbers("values")
+@dataclass(frozen=True)
+class Table:
+    """A look-up table, in the library's own units. It is linear between its points, and beyond them."""
 
-    def descend(dimension: int, offset: int) -> float:
-        if dimension == len(axes):
-            return values[offset]
-        axis = axes[dimension]
-        return _interpolate(axis, points[dimension], lambda i: descend(dimension + 1, offset * len(axis) + i))
+    axes: list[tuple[bool, list[float]]]
+    """Whether each axis is a load rather than a transition time, and its points."""
+    values: list[float]
 
-    try:
+    @classmethod
+    def of(cls, table: Group, templates: Mapping[str, Group]) -> "Table":
+        template, axes = templates.get(table.name, table), []
+        for dimension in "123":
+            if variable := template.text(f"variable_{dimension}"):
+                points = table.numbers(f"index_{dimension}") or template.numbers(f"index_{dimension}")
+                axes.append(("capacitance" in variable, points))
+        values = table.numbers("values")
+        rising = all(low < high for _, points in axes for low, high in pairwise(points))
+        if not rising or len(values) != prod(len(points) for _, points in axes):
+            raise LibertyError(f"a {table.kind} table does not fit the indexes of its template {table.name}")
+        return cls(axes, values)
+
+    def at(self, load: float, slew: float) -> float:
+        """Returns the value at an output load and an input transition time."""
+
+        def descend(dimension: int, offset: int) -> float:
+            if dimension == len(self.axes):
+                return self.values[offset]
+            is_load, points = self.axes[dimension]
+            first = offset * len(points)
+            return _interpolate(
+                points, load if is_load else slew, lambda i: descend(dimension + 1, first + i)
+            )
+
         return descend(0, 0)
-    except (IndexError, ZeroDivisionError):
-        raise LibertyError(f"a {table.kind} table does not fit its indexes") from None
+
+
+def unit(library: Group, attribute: str) -> float:
+    """Returns one of a library's units, such as `time_unit`, in seconds, farads, volts or watts."""
+    text = library.text(attribute, _USUAL_UNITS[attribute])
+    found = re.fullmatch(r"(\d+\.?\d*)\s*([fpnum]?)[sfvw]", text.strip().lower())
+    if not found:
+        raise LibertyError(f"its {attribute} {text!r} is not a known unit")
+    return float(found[1]) * _PREFIXES[found[2]]
+
+
+def names_in(function: str) -> list[str]:
+    """Returns the pins and stored bits that a function reads, each once."""
+    return list(dict.fromkeys(re.findall(r"[A-Za-z_][\w\[\].]*", function)))
 
 
 def evaluate(function: str, values: Mapping[str, bool]) -> bool:
@@ -137,7 +184,8 @@ def evaluate(function: str, values: Mapping[str, bool]) -> bool:
             value = either()
             take(")")
         else:
-            value = {"0": False, "1": True, **values}[tokens.pop()]
+            word = tokens.pop()
+            value = word == "1" if word in ("0", "1") else values[word]
         while take("'"):
             value = not value
         return value

@@ -1,24 +1,22 @@
-"""A standard-cell library: where the default one is, whether one is fit to use, and what its cells are."""
+"""A standard-cell library: what its cells are, and whether it is fit to use."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
+from statistics import fmean
 
-from hbslab import cache
 from hbslab.cost import liberty
-from hbslab.cost.liberty import Group, LibertyError
-from hbslab.errors import InputError, ToolError, refusing_os_errors
-from hbslab.parsing import encoding_of
-from hbslab.tools import debian
-
-_DEBIAN_FILE = Path("usr/share/qflow/tech/osu018/osu018_stdcells.lib")
-_MAX_BYTES = 1 << 30
-_PREFIXES = {"f": 1e-15, "p": 1e-12, "n": 1e-9, "u": 1e-6, "m": 1e-3, "": 1.0}
+from hbslab.cost.liberty import Group, LibertyError, Table
 
 # Truth tables.
 BUFFER, INVERTER, NAND2 = 0b10, 0b01, 0b0111
+DELAYS, TRANSITIONS = ("cell_rise", "cell_fall"), ("rise_transition", "fall_transition")
+# Some of these compute what a buffer or a gate does, but are for the edge of a chip or of a power domain.
+_NOT_FOR_LOGIC = ("dont_use", "pad_cell", "is_isolation_cell", "is_level_shifter", "always_on")
+_ADVICE = "use the library's NLDM view"
 
 
 @dataclass(frozen=True)
@@ -39,15 +37,18 @@ class Cell:
         flip_flop = next(group.groups("ff"), None)
         return cls(group.name, group.number("area"), group, pins("input"), pins("output"), flip_flop)
 
-    def computes(self, inputs: int, truth_table: int) -> bool:
-        if len(self.inputs) != inputs or len(self.outputs) != 1 or self.group.text("dont_use") == "true":
+    @cached_property
+    def is_gate(self) -> bool:
+        """Whether it has one output, which is a function of all its inputs and of nothing else."""
+        if not self.inputs or len(self.outputs) != 1 or any(self.group.groups("ff", "latch", "statetable")):
             return False
         (pin,) = self.outputs.values()
-        if any(self.group.groups("ff", "latch", "statetable")) or pin.text("three_state"):
+        return not pin.text("three_state") and set(liberty.names_in(pin.text("function"))) == set(self.inputs)
+
+    def computes(self, inputs: int, truth_table: int) -> bool:
+        if len(self.inputs) != inputs or not self.is_gate:
             return False
-        reads = set(re.findall(r"[A-Za-z_]\w*", pin.text("function")))
-        if reads != self.inputs.keys() or self.group.text("pad_cell") == "true":
-            return False
+        (pin,) = self.outputs.values()
         return liberty.truth_table(pin.text("function"), list(self.inputs)) == truth_table
 
     @cached_property
@@ -57,7 +58,12 @@ class Cell:
     def pins_of(self, *attributes: str) -> list[str]:
         """Returns the inputs that these attributes of the flip-flop name, such as `clocked_on`."""
         texts = [self.flip_flop.text(attribute) for attribute in attributes] if self.flip_flop else []
-        return [word for word in re.findall(r"\w+", " ".join(texts)) if word in self.inputs]
+        return [word for word in liberty.names_in(" ".join(texts)) if word in self.inputs]
+
+    def timing_tables(self, *kinds: str) -> list[Group]:
+        """Returns its tables of these kinds, such as `cell_rise`, from all its arcs."""
+        arcs = [arc for pin in self.group.groups("pin") for arc in pin.groups("timing")]
+        return [table for arc in arcs for table in arc.groups(*kinds)]
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,29 @@ class Library:
     path: Path
     group: Group
     cells: Mapping[str, Cell]
+    """The cells that synthesis may use."""
+    text: str
+    """The file without the other cells, so that no tool can choose one."""
+
+    @classmethod
+    def parse(cls, path: Path, text: str, dont_use: Sequence[str] = ()) -> "Library":
+        """Reads and checks a library. `dont_use` has patterns for cells to leave out besides the marked."""
+        group, cells = liberty.parse(text), {}
+        pieces, position = [], 0
+        for cell in group.groups("cell"):
+            marked = any(cell.text(attribute).lower() == "true" for attribute in _NOT_FOR_LOGIC)
+            if marked or any(fnmatchcase(cell.name, pattern) for pattern in dont_use):
+                pieces.append(text[position : cell.span.start])
+                position = cell.span.stop
+            elif cell.name in cells:
+                raise LibertyError(f"it defines the cell {cell.name} twice; keep one corner's")
+            else:
+                cells[cell.name] = Cell.of(cell)
+        # ABC leaves out a cell that has this attribute, whatever its value.
+        kept = re.sub(r'dont_use\s*:\s*"?(?i:false)"?[ \t]*;?', "", "".join([*pieces, text[position:]]))
+        library = cls(path, group, cells, kept)
+        library._check()
+        return library
 
     @property
     def name(self) -> str:
@@ -74,7 +103,7 @@ class Library:
         matching = [cell for cell in self.cells.values() if cell.computes(inputs, truth_table)]
         cell = min(matching, key=lambda cell: cell.area, default=None)
         if cell is None or cell.area <= 0:
-            raise LibertyError(f"it has no {what} with an area")
+            raise _lacking(f"{what} with an area")
         return cell
 
     @cached_property
@@ -94,78 +123,55 @@ class Library:
     def templates(self) -> dict[str, Group]:
         return {group.name: group for group in self.group.groups("lu_table_template", "power_lut_template")}
 
-    def unit(self, attribute: str, default: str) -> float:
+    def table(self, group: Group) -> Table:
+        return Table.of(group, self.templates)
+
+    def unit(self, attribute: str) -> float:
         """Returns one of the library's units, such as `time_unit`, in seconds, farads, volts or watts."""
-        text = self.group.text(attribute, default)
-        found = re.fullmatch(r"(\d+\.?\d*)\s*([fpnum]?)[sfvw]", text.strip().lower())
-        if not found:
-            raise LibertyError(f"its {attribute} {text!r} is not a known unit")
-        return float(found[1]) * _PREFIXES[found[2]]
+        return liberty.unit(self.group, attribute)
 
     @property
     def farads(self) -> float:
-        return self.unit("capacitive_load_unit", "1pf")
+        return self.unit("capacitive_load_unit")
 
-    def check(self) -> None:
+    def capacitance(self, cell: str, pin: str) -> float:
+        """Returns the load that a pin puts on its net, in the library's unit."""
+        if not (group := self.cells[cell].inputs.get(pin)):
+            return 0.0
+        by_edge = [*group.numbers("rise_capacitance"), *group.numbers("fall_capacitance")]
+        return group.number("capacitance", fmean(by_edge or [self.group.number("default_input_pin_cap")]))
+
+    @cached_property
+    def typical_slew(self) -> float:
+        """The transition time of the smallest inverter in a chain with a fan-out of four."""
+        load = 4 * self.capacitance(self.inverter.name, next(iter(self.inverter.inputs)))
+        tables = [self.table(each) for each in self.inverter.timing_tables(*TRANSITIONS)]
+        slew = 0.0
+        for _ in range(8):
+            slew = fmean(table.at(load, slew) for table in tables)
+        return slew
+
+    def _check(self) -> None:
         """Refuses a library on which synthesis could only fail, or give numbers that mean nothing."""
-        for cell in (self.nand2, self.inverter, self.buffer):
-            arcs = [arc for pin in cell.outputs.values() for arc in pin.groups("timing")]
-            if not any(any(arc.groups("cell_rise")) for arc in arcs):
-                raise LibertyError(f"{cell.name} has no delay tables (cell_rise, cell_fall)")
+        if "include_file" in self.group.attributes:
+            raise LibertyError("it has an include_file; put that file's text in its place")
+        needed = [cell.name for cell in (self.nand2, self.inverter, self.buffer)]
         if not any(cell.pins_of("clear", "preset") for cell in self.cells.values()):
-            raise LibertyError("it has no flip-flop with an asynchronous reset, which the core needs")
-        self.unit("time_unit", "1ns")
-        self.unit("capacitive_load_unit", "1pf")
+            raise _lacking("flip-flop with an asynchronous reset, which the core needs")
+        for name in dict.fromkeys([*needed, *self.cells]):
+            cell = self.cells[name]
+            advice = _ADVICE if name in needed else f"leave it out with --dont-use {name}, or {_ADVICE}"
+            for kind in (*DELAYS, *TRANSITIONS) if cell.is_gate or cell.flip_flop else ():
+                if not cell.timing_tables(kind):
+                    raise LibertyError(f"{name} has no delay tables ({kind}); {advice}")
+            checks = [arc.text("timing_type") for pin in cell.inputs.values() for arc in pin.groups("timing")]
+            if cell.flip_flop and not any(kind.startswith("setup_") for kind in checks):
+                raise LibertyError(f"{name} has no set-up time; {advice}")
+        self.unit("time_unit")
+        self.unit("capacitive_load_unit")
 
 
-def installed_liberty() -> Path | None:
-    """Returns osu018, if using it needs no download."""
-    roots = filter(None, (Path("/"), debian.OSU018.found()))
-    return next((root / _DEBIAN_FILE for root in roots if (root / _DEBIAN_FILE).is_file()), None)
-
-
-def default_liberty() -> Path:
-    """Returns osu018. Its package needs a whole design suite, and is not in Debian 13, so we unpack it."""
-    try:
-        return installed_liberty() or debian.OSU018.fetched() / _DEBIAN_FILE
-    except ToolError as error:
-        raise ToolError(f"{error}, or give your own cell library with --liberty FILE") from None
-
-
-def liberty_file(chosen: Path | None) -> Path:
-    """Returns the user's file, if it can be read, or the default."""
-    if chosen is None:
-        return default_liberty()
-    with refusing_os_errors(f"cannot read the liberty file {chosen}"):
-        if chosen.exists() and not chosen.is_file():
-            raise InputError(f"cannot read the liberty file {chosen}: it is not a regular file")
-        with chosen.open("rb") as file:
-            start = file.read(2)
-    if start == b"\x1f\x8b":
-        raise InputError(f"cannot use the liberty file {chosen}: it is compressed; gunzip it first")
-    if chosen.stat().st_size > _MAX_BYTES:
-        raise InputError(f"cannot use the liberty file {chosen}: it is larger than 1 GiB")
-    return chosen.absolute()
-
-
-def liberty_text(path: Path) -> str:
-    """Reads a library with plain line ends and no byte-order mark, as the tools need it."""
-    with path.open("rb") as file:
-        encoding = encoding_of(file.read(2))
-    return path.read_text(encoding, errors="replace")
-
-
-@lru_cache(maxsize=2)
-def _load(path: Path, _digest: str) -> Library:
-    try:
-        group = liberty.parse(liberty_text(path))
-        library = Library(path, group, {cell.name: Cell.of(cell) for cell in group.groups("cell")})
-        library.check()
-    except LibertyError as error:
-        raise InputError(f"cannot use the liberty file {path}: {error}") from None
-    return library
-
-
-def load_library(chosen: Path | None = None) -> Library:
-    path = liberty_file(chosen)
-    return _load(path, cache.key(path))
+def _lacking(what: str) -> LibertyError:
+    return LibertyError(
+        f"it has no {what}; repeat --liberty for each of the library's files, and leave one such cell in use"
+    )

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from hbslab import cache, progress
 from hbslab.cost.design import Design
-from hbslab.cost.library import Library, load_library
+from hbslab.cost.library import Library
+from hbslab.cost.library_files import load_library
 from hbslab.cost.netlist import ONE, ZERO, Gate, Netlist, TruthTables, area, input_nets, output_nets
 from hbslab.cost.workspace import LIBERTY, Workspace, workspace, yosys_version
 from hbslab.errors import CheckError
@@ -90,7 +91,8 @@ def _elaborate(work: Workspace, design: Design) -> _Elaborated:
 
 def _run_abc(work: Workspace, step: str, library: Library, blif: str, commands: tuple[str, ...]) -> Netlist:
     # ABC sees no flip-flops, so is told that a small buffer drives each input and each output feeds a gate.
-    load = max(pin.number("capacitance") for pin in library.nand2.inputs.values()) * library.farads * 1e15
+    load = max(library.capacitance(library.nand2.name, pin) for pin in library.nand2.inputs)
+    load *= library.farads * 1e15
     work.write("boundary.constr", f"set_driving_cell {library.buffer.name}\nset_load {load:.3f}\n")
     work.write(f"{step}-in.blif", blif)
     script = [f"read_lib -w {LIBERTY}", "read_constr boundary.constr", f"read_blif {step}-in.blif"]

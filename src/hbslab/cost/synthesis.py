@@ -9,7 +9,7 @@ from hbslab.basis import Basis
 from hbslab.build import rtl
 from hbslab.cost import fpga
 from hbslab.cost.design import Design
-from hbslab.cost.library import default_liberty, liberty_file, load_library
+from hbslab.cost.library_files import default_liberty, liberty_file, load_library
 from hbslab.cost.mapping import mapped
 from hbslab.cost.timing import CriticalPath, critical_path
 from hbslab.cost.workspace import sta_version, yosys_version

@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from hbslab import cache, progress
-from hbslab.cost.library import Library, load_library
+from hbslab.cost.library import Library
+from hbslab.cost.library_files import load_library
 from hbslab.cost.mapping import Mapped
 from hbslab.cost.netlist import Netlist, output_nets, verilog_name
 from hbslab.cost.workspace import LIBERTY, SynthesisError, sta_version, workspace
@@ -55,7 +56,7 @@ def _analyse(subject: str, netlist: Netlist, library: Library) -> CriticalPath:
         found = re.search(r"Startpoint: (\S+).*?Endpoint: (\S+).*?(-?[\d.]+)\s+slack", report, re.DOTALL)
         if not found:
             raise SynthesisError(f"OpenSTA found no path in {subject} (log: {work.folder / 'timing.log'})")
-    period = (_TRIAL_PERIOD - float(found[3])) * library.unit("time_unit", "1ns") * 1e9
+    period = (_TRIAL_PERIOD - float(found[3])) * library.unit("time_unit") * 1e9
     on_path = {int(number) for number in re.findall(r" g(\d+)/", report)}
     gates = sum(not library.cells[netlist.gates[number].cell].flip_flop for number in on_path)
     start, end = register_or_port(found[1]), register_or_port(found[2])

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hbslab.cost.design import Design
-from hbslab.cost.library import Library, liberty_text
+from hbslab.cost.library import Library
 from hbslab.errors import ProgramError
 from hbslab.tools import conda, debian
 from hbslab.tools.process import run_tool, tool_identity
@@ -52,7 +52,7 @@ class Workspace:
         return (self.folder / name).read_text(errors="replace")
 
     def use_library(self, library: Library) -> None:
-        self.write(LIBERTY, liberty_text(library.path))
+        self.write(LIBERTY, library.text)
 
     def _run(self, step: str, command: Sequence[str | Path], script: Sequence[str], product: str) -> None:
         self.write(f"{step}.script", "\n".join([*script, ""]))

@@ -8,7 +8,7 @@ from typing import Any
 from hbslab.errors import InputError
 from hbslab.parsing import choose, parse_hex, whole_number
 from hbslab.study.document import Section
-from hbslab.study.kind import Axis
+from hbslab.study.kind import LIBRARIES, Axis, joined
 
 MAX_POINTS = 200_000
 _SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -68,6 +68,23 @@ def listed(section: Section, key: str, minimum: int = 0) -> list[Any]:
     return values
 
 
+def _library(section: Section, key: str, value: object) -> str:
+    """Reads a library's name or file, or a list of its files and of "!PATTERN" for cells to leave out."""
+    from hbslab.cost.library_files import NAMED
+
+    def part(text: object) -> str:
+        if isinstance(text, str) and not (section.document.path.parent / text).is_file():
+            if text.strip().lower() in NAMED:
+                return text.strip().lower()
+            if text.startswith("!") and isinstance(value, list):
+                return text
+        return str(section.path(key, text))
+
+    if value == []:
+        raise section.error(key, f"a list in {key} is empty; give the library's files")
+    return joined([part(each) for each in (value if isinstance(value, list) else [value])])
+
+
 @lru_cache(maxsize=32)  # Every group reads the axes at the top of the file.
 def axis_values(axis: Axis, section: Section, key: str) -> Sequence[Any]:
     if axis.counts:
@@ -76,6 +93,8 @@ def axis_values(axis: Axis, section: Section, key: str) -> Sequence[Any]:
                 raise InputError(too_many(count))
         return range(count)
     values = listed(section, key, axis.minimum)
+    if axis is LIBRARIES:
+        return list(dict.fromkeys(_library(section, key, value) for value in values))
     if axis.type is Path:
         return [str(section.path(key, value)) for value in values]
     with section.errors_at(key):

@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -58,6 +58,11 @@ SAMPLES = Axis("samples", "sample", int, minimum=1, counts=True)
 MESSAGE_BYTES = Axis("message_bytes", "message_bytes", int, maximum=MAX_MESSAGE_BYTES)
 
 
+def joined(parts: Sequence[str]) -> str:
+    """Returns the value of which `Point.parts` gives these parts."""
+    return parts[0] if len(parts) == 1 else json.dumps(parts, ensure_ascii=False)
+
+
 @dataclass(frozen=True)
 class Point:
     """One value on each axis. `point["variant"]` reads one, or its default, or None."""
@@ -73,6 +78,19 @@ class Point:
 
     def path(self, column: str) -> Path | None:
         return Path(self[column]) if self[column] else None
+
+    def parts(self, column: str) -> list[str]:
+        """Returns the parts of a value that may name several files. Each file is an absolute path."""
+        text = self[column] or "[]"
+        return json.loads(text) if text.startswith("[") else [text]
+
+    def library(self) -> Path:
+        """Returns the cell library as one file."""
+        from hbslab.cost.library_files import liberty_file
+
+        parts = self.parts(LIBRARIES.column)
+        dont_use = [part[1:] for part in parts if part.startswith("!")]
+        return liberty_file([part for part in parts if not part.startswith("!")], dont_use)
 
     def with_values(self, **values: Any) -> "Point":
         return replace(self, values={**self.values, **values})

@@ -59,11 +59,16 @@ def note_point(point: Point) -> None:
     """Notes what a point depends on, whatever else it reads."""
     cache.note_sources()
     cache.note_code(__name__, type(find_kind(point.kind)).__module__)
-    cache.key([Path(point[column]) for column in file_columns(point)])
+    cache.key(named_files(point))
 
 
 def file_columns(point: Point) -> list[str]:
     return [axis.column for axis in find_kind(point.kind).axes if axis.type is Path and point[axis.column]]
+
+
+def named_files(point: Point) -> list[Path]:
+    parts = (Path(part) for column in file_columns(point) for part in point.parts(column))
+    return [path for path in parts if path.is_absolute()]
 
 
 def perform(task: Task) -> Outcome:

@@ -15,9 +15,9 @@ from hbslab.errors import InputError
 from hbslab.isa import Variant, load_catalog
 from hbslab.paths import SOURCE_FOLDERS, data_root, fill_folder, package_root
 from hbslab.runs.program_files import split_file
-from hbslab.study.kind import Point
+from hbslab.study.kind import Point, joined
 from hbslab.study.output import MANIFEST
-from hbslab.study.tasks import file_columns
+from hbslab.study.tasks import file_columns, named_files
 
 # These only present results, or hold the source folders.
 _IRRELEVANT = {"analysis", "cli", "data", "__pycache__"}
@@ -107,7 +107,12 @@ class FileBundle:
         def there(name: str) -> str:
             return str(folder / Path(name).relative_to(self.origin))
 
-        moved = {c: there(point[c]) for c in file_columns(point)}
+        moved = {
+            column: joined(
+                [there(part) if Path(part).is_absolute() else part for part in point.parts(column)]
+            )
+            for column in file_columns(point)
+        }
         extensions = tuple(folder / place.relative_to(self.origin) for place in point.extensions)
         program = dict(point.program or {})
         for key in program.keys() & {"files", "include"}:
@@ -144,7 +149,7 @@ class UserFiles:
         return cache.key({str(path.relative_to(origin)): path for path in self._sources})
 
     def bundle(self, points: Sequence[Point]) -> FileBundle:
-        named = {Path(point[column]) for point in points for column in file_columns(point)}
+        named = {path for point in points for path in named_files(point)}
         below = [file for path in named for file in (path, *path.rglob("*"))]
         files = self._sources | set(filter(Path.is_file, below))
         programs = {point["workload"]: point.program for point in points if point.program}.values()

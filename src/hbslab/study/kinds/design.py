@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from hbslab.basis import Basis
@@ -17,6 +18,10 @@ def _flows(point: Point) -> tuple[str, ...]:
     return ("cells", "fpga") if point["flow"] == "both" else (point["flow"],)
 
 
+def _library(point: Point) -> Path | None:
+    return point.library() if "cells" in _flows(point) else None
+
+
 class Synth(Kind):
     """Synthesises a variant on standard cells, for Xilinx 7, or both."""
 
@@ -30,14 +35,14 @@ class Synth(Kind):
     def measure(self, point: Point, *, fresh: bool) -> Mapping[str, Any]:
         from hbslab.cost.synthesis import cost_record
 
-        record = cost_record(point.target(), _flows(point), point.path("liberty"))
+        record = cost_record(point.target(), _flows(point), _library(point))
         record["provenance"].pop("timing_report", None)
         return record
 
     def tools(self, point: Point) -> Mapping[str, str]:
         from hbslab.cost.synthesis import tool_versions
 
-        return tool_versions(point.target(), _flows(point), point.path("liberty"))
+        return tool_versions(point.target(), _flows(point), _library(point))
 
     def seconds(self, point: Point) -> float:
         return 30.0 * len(_flows(point))

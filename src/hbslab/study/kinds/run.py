@@ -154,12 +154,12 @@ class Energy(Run):
     def measure(self, point: Point, *, fresh: bool) -> Mapping[str, Any]:
         from hbslab.cost.energy import measure_energy
 
-        return measure_energy(point.case(), point.path("liberty"), point["slice"])
+        return measure_energy(point.case(), point.library(), point["slice"])
 
     def tools(self, point: Point) -> Mapping[str, str]:
         from hbslab.cost.synthesis import tool_versions
 
-        return {**super().tools(point), **tool_versions(point.target(), ("cells",), point.path("liberty"))}
+        return {**super().tools(point), **tool_versions(point.target(), ("cells",), point.library())}
 
     def seconds(self, point: Point) -> float:
         return 20.0
