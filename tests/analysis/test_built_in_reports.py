@@ -1,22 +1,26 @@
-"""Each built-in report on its study's points. Measuring those takes hours, so the results are invented."""
+"""What every built-in report must do, on the stored results of a cut-down copy of its study."""
 
+import json
 import re
 import subprocess
 import zlib
 from functools import cache
-from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
+from matplotlib.container import BarContainer
+from support import reports
+from support.reports import SMALL, Recording, add_sections, cells
 
-from hbslab.analysis.basis import describe
-from hbslab.analysis.report import Report
+from hbslab.analysis.pipeline import redraw
 from hbslab.analysis.results import Results
-from hbslab.analysis.tables import GAP, Table
+from hbslab.analysis.tables import GAP
 from hbslab.latency import counts
 from hbslab.latency.model import CycleModel
 from hbslab.study.definition import built_in_studies, load_study
 from hbslab.study.points import expand
 
+MEASURED = sorted(path.stem for path in SMALL.glob("*.toml"))
 SOFTWARE = ("base-ref", "base", "zbb")
 
 
@@ -106,32 +110,10 @@ def invented_study(study, fails):
     return Results({"study": {"name": study, "title": study}, "points": records})
 
 
-class Recording(Report):
-    """Keeps what the sections add, and spares the time of writing it."""
-
-    def __init__(self, results):
-        super().__init__(results, None)
-        self.figures, self.tables, self.shown = {}, {}, []
-
-    def figure(self, name, figure, caption, basis):
-        self.figures[name] = f"{caption} {describe(basis)}"
-
-    def table(self, name, frame, caption, basis, formats=None):
-        self.tables[name] = Table.of(frame, f"{caption} {describe(basis)}", formats)
-
-    def show(self, markup):
-        self.shown.append(markup)
-
-    def all_text(self):
-        return "\n".join([*self.figures.values(), *self.shown, *map(Table.markdown, self.tables.values())])
-
-
 def drawn(study, fails=lambda entry: False, only=None):
-    report = Recording(invented_study(study, fails))
-    for section in import_module(f"hbslab.analysis.studies.{study.replace('-', '_')}").SECTIONS:
-        if only in (None, section.__name__):
-            section(report)
-    return report
+    if study in MEASURED:
+        return reports.drawn(study, lambda record: fails(SimpleNamespace(**record)), only)
+    return add_sections(study, Recording(invented_study(study, fails)), only)
 
 
 @cache
@@ -139,8 +121,23 @@ def drawn_whole(study):
     return drawn(study)
 
 
-def cells(table, heading):
-    return [row[table.headings.index(heading)] for row in table.rows]
+@pytest.mark.parametrize("study", MEASURED)
+def test_each_figure_has_its_numbers_and_no_bar_on_a_logarithmic_axis(study):
+    report = drawn_whole(study)
+    for name, figure in report.pictures.items():
+        assert report.data[name] is not None and len(report.data[name]), name
+        for axes in figure.axes:
+            for bars in filter(lambda each: isinstance(each, BarContainer), axes.containers):
+                assert (
+                    axes.get_xscale if bars.orientation == "horizontal" else axes.get_yscale
+                )() == "linear", name
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("study", MEASURED)
+def test_the_notebook_runs_in_a_kernel_on_results_measured_now(study, tmp_path):
+    (tmp_path / "results.json").write_text(json.dumps(reports.measured(study).document))
+    assert redraw(tmp_path).report_errors == []
 
 
 @pytest.mark.parametrize("study", built_in_studies())
@@ -150,12 +147,12 @@ def test_it_draws_what_the_index_maps_to_a_paper_and_names_wide_ports(study):
     assert "Undecided" not in report.all_text()
 
     wide = {
-        entry.point["variant"]
-        for entry in entries(study)
-        if entry.knobs.get("mem", 0) > 32 and "mem=" not in entry.point["variant"]
+        record["point"]["variant"]
+        for record in report.results.records()
+        if record["knobs"].get("mem", 0) > 32 and "mem=" not in record["point"]["variant"]
     }
     for name, table in report.tables.items():
-        named = {word.strip(".,:") for word in table.caption.split()}
+        named = {word.strip(".,:") for word in str(table.caption).split()}
         named.update(
             *(cells(table, heading) for heading in ("Variant", "Design") if heading in table.headings)
         )

@@ -42,7 +42,7 @@ def test_the_default_report_has_each_figure_and_table_in_every_format(drawn):
     pictures = {
         (kind, suffix)
         for kind in ("cycles", "sweep", "classes", "histogram", "code")
-        for suffix in (".pdf", ".svg", ".png")
+        for suffix in (".pdf", ".svg", ".png", ".csv", ".tex")
     }
     assert kinds == pictures | {("cycles", ".md"), ("cycles", ".tex")}
     assert "| keccak | 20 | 100.00 |" in (drawn / "tables/cycles.md").read_text()

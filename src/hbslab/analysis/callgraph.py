@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -151,6 +152,7 @@ def call_graph(
     figure.set_size_inches(2 * half, upper - bottom)
     ax.set(position=(0, 0, 1, 1), xlim=(-half, half), ylim=(bottom, upper))
     ax.set_axis_off()
+    style.note_rows(ax, pd.DataFrame([*shown.values(), *edges.values()]))
 
     arrows = [_arrow(route, positions) for route in routes]
     for route, arrow, place in zip(routes, arrows, _count_places(arrows), strict=True):

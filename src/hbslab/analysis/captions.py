@@ -1,8 +1,24 @@
 """Sentences that a caption needs when its table or figure stands alone, in a thesis. Each may be empty."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
+from hbslab.analysis.tables import format_number
+
 CORE_PORT_BITS = 32
+
+
+def listed(values: Iterable[object]) -> str:
+    """Returns the distinct values as words: "a", "a and b", or "a, b and c"."""
+    words = list(dict.fromkeys(map(format_number, values)))
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def span(values: Iterable[float], spec: str | None = None) -> str:
+    """Returns the range of the known values, as "1.2 to 3.4", or one value if they are written alike."""
+    numbers = pd.Series(list(values), dtype=float)
+    return " to ".join(dict.fromkeys(format_number(end, spec) for end in (numbers.min(), numbers.max())))
 
 
 def port_note(points: pd.DataFrame) -> str:

@@ -7,10 +7,11 @@ from typing import Any, cast
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from hbslab.analysis import style
-from hbslab.analysis.results import rejected
+from hbslab.analysis.results import flagged, rejected
 from hbslab.analysis.tables import format_number
 
 LOG_RATIO = 50  # Values that spread wider than this get a logarithmic axis.
@@ -97,6 +98,7 @@ def histogram(
         return figure
     unit += _REJECTED * bool(rejected(rows).any())
     rows = top_instructions(rows, top)
+    style.note_rows(axes, rows.assign(count=rows["count"] / per, cycles=rows["cycles"] / per))
     for position, row in enumerate(rows.to_dict("records")):
         cycles = row["cycles"] / per
         axes.barh(position, cycles, **style.bar(style.CLASS_LOOKS.get(row["class"], style.Look("w", "", ""))))
@@ -119,8 +121,9 @@ def histogram_panels(
     figure, grid = style.subplots(rows, columns, height=0.3 + rows * (0.75 + 0.15 * top), squeeze=False)
     for axes, (title, entries) in zip(grid.flat, panels.items(), strict=False):
         histogram(entries, top=top, per=per, unit=unit, ax=axes)
-        total = "" if entries.empty else f": {format_number(entries['cycles'].sum() / per)} cycles"
-        axes.set_title(style.plain(title) + total, fontsize=8)
+        axes.set_title(style.plain(title), loc="left", fontsize=8)
+        if not entries.empty:
+            axes.set_xlabel(f"{axes.get_xlabel()}: {format_number(entries['cycles'].sum() / per)} in all")
     for axes in grid.flat[len(panels) :]:
         axes.remove()
     class_legend(figure)
@@ -143,6 +146,7 @@ def stacked_classes(
     totals = parts.sum(axis=1, skipna=False).to_numpy()
     widths = parts.to_numpy() * (100 / totals[:, None] if shares else 1)
     stated = rows["cycles"].to_numpy() / per if "cycles" in rows else totals  # Published parts are rounded.
+    style.note_rows(axes, pd.concat([rows[[label]], parts], axis="columns").assign(cycles=stated))
     for position, (row, total) in enumerate(zip(widths, totals, strict=True)):
         if pd.isna(total):
             mark_missing(axes, y=position)
@@ -161,6 +165,16 @@ def stacked_classes(
     return figure
 
 
+def _amount(ax: Axes, value: float, row: float, height: float, variant: str | None, log: bool) -> None:
+    """Draws a bar, or a point on a logarithmic axis. Without a variant it is a published figure."""
+    if log:
+        look = style.marker(variant) if variant else style.PUBLISHED_MARKER
+        ax.plot(value, row, zorder=3, markersize=5.5, **look)
+    else:
+        ax.barh(row, value, height, **(style.bar(variant) if variant else style.PUBLISHED_BAR))
+
+
+@style.styled
 def comparison(
     rows: pd.DataFrame,
     *,
@@ -175,43 +189,52 @@ def comparison(
 ) -> Figure:
     """Draws a bar per row in its `variant`'s look, with a whisker if there are columns `min` and `max`.
 
-    `published` maps a row's label to the figure that is drawn under its bar. One that matches no row
-    gets a row of its own, where ours is marked as missing.
+    A logarithmic axis has no zero for a bar to start from, so it gets points. A row whose column `published`
+    is true has the look of a published figure. The argument `published` maps a row's label to the figure
+    that is drawn under its bar. One that matches no row gets a row of its own, where ours is missing.
     """
     theirs = {name: number for name, number in (published or {}).items() if pd.notna(number)}
     if alone := [name for name in theirs if name not in set(rows[label])]:
         rows = pd.concat([rows.astype({label: object}), pd.DataFrame({label: alone})], ignore_index=True)
-    figure, axes = _canvas(ax, size, 0.7 + (0.36 if theirs else 0.24) * len(rows))
-    ends = []
-    for position, row in enumerate(rows.to_dict("records")):
+    figure, axes = _canvas(ax, size, 0.7 + (0.36 if theirs else 0.21) * len(rows))
+    shown = rows.filter(list(dict.fromkeys([label, "published", value, "min", "max"])))
+    style.note_rows(axes, shown.assign(**{published_label: rows[label].map(theirs)}) if theirs else shown)
+    ends = pd.Series([*rows.filter([value, "max"]).to_numpy().flat, *theirs.values()], dtype=float)
+    log = bool(ends.max() > 0 and (_spreads_widely(ends) if log is None else log))
+    gap, marked = 5 if log else 3, flagged(rows, "published")
+    for position, (row, is_theirs) in enumerate(zip(rows.to_dict("records"), marked, strict=True)):
         paired = row[label] in theirs
         place, height = (position - 0.2, 0.4) if paired else (position, 0.4 if theirs else 0.7)
         if paired:
-            ends.append(theirs[row[label]])
-            axes.barh(position + 0.2, ends[-1], height, **style.PUBLISHED_BAR)
-            label_bar(axes, format_number(ends[-1]), ends[-1], position + 0.2)
+            _amount(axes, theirs[row[label]], position + 0.2, height, None, log)
+            label_bar(axes, format_number(theirs[row[label]]), theirs[row[label]], position + 0.2, gap)
         if pd.isna(row[value]):
             mark_missing(axes, y=place)
             continue
-        low, high = row.get("min", row[value]), row.get("max", row[value])
-        axes.barh(place, row[value], height, **style.bar(str(row.get("variant", row[label]))))
-        if high > low:
-            axes.plot([low, high], [place, place], color=style.INK, marker="|", linewidth=0.8)
-        label_bar(axes, format_number(row[value]), high, place)
-        ends += [row[value], high]
-    if ends and max(ends) > 0:
-        if _spreads_widely(pd.Series(ends)) if log is None else log:
+        _amount(
+            axes, row[value], place, height, None if is_theirs else str(row.get("variant", row[label])), log
+        )
+        end = row[value]
+        if row.get("max", end) > row.get("min", end):
+            axes.plot(
+                [row["min"], end := row["max"]], [place, place], color=style.INK, marker="|", linewidth=0.8
+            )
+        label_bar(axes, format_number(row[value]), end, place, gap)
+    if ends.max() > 0:
+        narrow = ax is not None and axes.get_position().width < 0.5
+        room = 0.5 if narrow or size == "column" else 0.25
+        if log:
             axes.set_xscale("log")
-            start = min(end for end in ends if end > 0) / 3
-            axes.set_xlim(start, max(ends) * (max(ends) / start) ** 0.25)
-            unit += " (logarithmic)"
+            start = ends[ends > 0].min() / 2
+            axes.set_xlim(start, ends.max() * (ends.max() / start) ** room)
+            axes.grid(axis="y", linestyle=":")
         else:
-            axes.set_xlim(0, max(ends) * 1.25)
+            axes.set_xlim(0, ends.max() * (1 + room))
         style.engineering(axes.xaxis)
-    label_rows(axes, _labels(rows, label), unit)
-    if theirs and not figure.legends:
-        key = Patch(label=published_label, **style.PUBLISHED_BAR)
-        figure.legend(handles=[key], loc="outside upper right")
+    label_rows(axes, _labels(rows, label), unit + " (logarithmic)" * log)
+    if (theirs or marked.any()) and not figure.legends:
+        key = Line2D([], [], **style.PUBLISHED_MARKER) if log else Patch(**style.PUBLISHED_BAR)
+        figure.legend([key], [published_label], loc="outside upper right")
     return figure
 
 
@@ -233,6 +256,7 @@ def sweep(
     Given `ax`, it labels the lines and leaves the legend to the caller.
     """
     figure, axes = _canvas(ax, size, 2.6 + 0.06 * rows[series].nunique())
+    style.note_rows(axes, rows[list(dict.fromkeys([series, x, y]))])
     drawn: Counter[style.Look] = Counter()
     for position, (name, points) in enumerate(rows.groupby(series, sort=False)):
         points = points.sort_values(x)
@@ -240,7 +264,9 @@ def sweep(
         look = style.look(str(name)) if of_variants else style.series(position)
         every = None if len(points) <= 16 else 0.1  # A fraction of the diagonal: even on any scale.
         text = style.plain(name) + _REJECTED * bool(rejected(points).any())
-        axes.plot(points[x], points[y], label=text, markevery=every, **style.line(look, drawn[look]))
+        axes.plot(
+            points[x], points[y], label=text, markevery=every, clip_on=False, **style.line(look, drawn[look])
+        )
         drawn[look] += 1
     gaps = rows.loc[rows[y].isna(), x].dropna().unique()
     for gap in gaps:
@@ -255,6 +281,8 @@ def sweep(
     if _spreads_widely(rows[y].astype(float)) if logy is None else logy:
         axes.set_yscale("log")
     else:
+        axes.update_datalim([(0, 0)], updatex=False)  # The margin at the top is then one of the whole axis.
+        axes.autoscale_view()
         axes.set_ylim(bottom=0)
     style.engineering(axes.yaxis)
     axes.set(xlabel=xlabel or style.plain(x), ylabel=unit)
@@ -269,6 +297,7 @@ def size_against_cycles(rows: pd.DataFrame, *, size: style.Size = "page", ax: Ax
     figure, axes = _canvas(ax, size, 3.0)
     flags = rows.reindex(columns=["cflags"])["cflags"].fillna("")
     settings = list(dict.fromkeys(flags))
+    style.note_rows(axes, rows.filter(["variant", "cflags", "code_bytes", "cycles"]))
     for (variant, setting), points in rows.groupby(["variant", flags], sort=False):
         look = style.marker(str(variant))
         look["fillstyle"] = style.FILLS[settings.index(setting) % len(style.FILLS)]

@@ -24,6 +24,7 @@ from hbslab.study.records import Record, is_rejection, leaves, mixed_warning, re
 RESULTS_VARIABLE = "HBSLAB_REPORT_RESULTS"
 FOLDER_VARIABLE = "HBSLAB_REPORT_FOLDER"
 DEFAULT_NOTEBOOK = "default.ipynb"
+HIDDEN_TAG = "remove-cell"  # Jupyter Book's name for a cell that runs, and is not on the page.
 CELL_SECONDS = 3600
 KERNEL_START_SECONDS = 300
 LONGEST_SOCKET_FOLDER = 80  # A socket's path is limited; beyond this the kernel listens on loopback.
@@ -120,17 +121,33 @@ def _output_html(output: Any) -> str:
     return f"<pre>{html.escape(data.get('text/plain', ''))}</pre>"
 
 
-def _is_idle_section(cell: Any) -> bool:
-    return cell is not None and cell.source.endswith("(report)") and not cell.get("outputs")
+def section_of(cell: Any) -> str | None:
+    """Returns the name of the section that a cell belongs to, which is its tag."""
+    return next((tag for tag in cell.metadata.get("tags", ()) if tag != HIDDEN_TAG), None)
+
+
+def _outputs(cell: Any) -> list[Any]:
+    hidden = HIDDEN_TAG in cell.metadata.get("tags", ())
+    return [output for output in cell.get("outputs", ()) if not hidden or output.output_type == "error"]
+
+
+def _is_idle(cells: list[Any]) -> bool:
+    """Returns whether these cells hold a section of a report that added nothing."""
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    is_section = any(section_of(cell) or cell.source.endswith("(report)") for cell in code)
+    return is_section and not any(map(_outputs, code))
 
 
 def _cells_html(notebook: Any) -> Iterator[str]:
     """Yields the HTML of each cell. A section that added nothing is left out, with its heading."""
-    cells = notebook.cells
-    for cell, following in zip(cells, [*cells[1:], None], strict=True):
-        if cell.cell_type == "code":
-            yield from map(_output_html, cell.outputs)
-        elif cell.cell_type == "markdown" and not _is_idle_section(following):
+    parts: list[list[Any]] = [[]]
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown" and cell.source.startswith("#"):
+            parts.append([])
+        parts[-1].append(cell)
+    for cell in (cell for cells in parts if not _is_idle(cells) for cell in cells):
+        yield from map(_output_html, _outputs(cell))
+        if cell.cell_type == "markdown" and HIDDEN_TAG not in cell.metadata.get("tags", ()):
             yield markdown_html(cell.source)
 
 
@@ -160,7 +177,7 @@ def _page(document: dict[str, Any], notebook: Any) -> str:
 
 
 def draw_report(results: Path, out: Path, notebook_file: Path | None = None) -> list[str]:
-    """Writes report.html, figures/ and tables/ into `out`. Returns the errors of the cells that failed."""
+    """Writes report.html and the files beside it into `out`. Returns the errors of the cells that failed."""
     document = read_results(results)
     path = notebook_file or notebook_path(document["study"]["notebook"])
     notebook = read_notebook(path)
@@ -171,7 +188,7 @@ def draw_report(results: Path, out: Path, notebook_file: Path | None = None) -> 
         _execute(notebook, path.parent, variables)
         (draft / REPORT_FILE).write_text(_page(document, notebook), encoding="utf-8")
     return [
-        f"{cell.source.strip().splitlines()[-1]}: {output.ename}: {output.evalue}"
+        f"{section_of(cell) or cell.source.strip().splitlines()[-1]}: {output.ename}: {output.evalue}"
         for cell in notebook.cells
         for output in cell.get("outputs", ())
         if output.output_type == "error"

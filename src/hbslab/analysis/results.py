@@ -1,5 +1,6 @@
 """A study's results as DataFrames."""
 
+import html
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -8,10 +9,14 @@ from typing import Any, Self
 
 import pandas as pd
 
+from hbslab.analysis.tables import GAP
 from hbslab.basis import Basis
 from hbslab.runs.request import CHOICES, Request
 from hbslab.study.records import Record, flatten, is_rejection, mixed_warning, read_results
 
+_MAIN_VALUES = ("cycles", "area_ge", "period_ns", "energy_nj", "rejected", "error")
+_ALWAYS = ("cycles",)
+_IF_EMPTY = ("group", "kind", "workload", "variant", "params", "cycles", "ok")
 _MODES = ("hedged", "interface", "pre_hash", "chunk_bytes")
 # Runs compare across variants where these are equal. Means are taken over the other axes.
 CASE_AXES = ("group", "workload", "params", "schedule", *_MODES, "simulator", *CHOICES)
@@ -23,9 +28,14 @@ def varied(rows: pd.DataFrame, columns: Iterable[str]) -> list[str]:
     return [column for column in columns if column in rows and rows[column].nunique() > 1]
 
 
+def flagged(rows: pd.DataFrame, column: str) -> "pd.Series[bool]":
+    """Returns in which rows a column is true. The column may be absent."""
+    return rows.reindex(columns=[column])[column].eq(True)
+
+
 def rejected(rows: pd.DataFrame) -> "pd.Series[bool]":
     """Returns which rows hold a rejected signature. The column exists only where some row does."""
-    return rows.reindex(columns=["rejected"])["rejected"].eq(True)
+    return flagged(rows, "rejected")
 
 
 def unusual_choices(runs: pd.DataFrame) -> list[str]:
@@ -63,6 +73,15 @@ class Results:
             warnings.warn(mixed_warning(document["mixed"]), stacklevel=2)
         return cls(document)
 
+    def _repr_html_(self) -> str:
+        """Shows the points as a table in a notebook, with the axes that tell them apart."""
+        rows = self.frame()
+        axes = dict.fromkeys(axis for record in self.records() for axis in record["point"])
+        columns = ["group", "workload", "variant", *varied(rows, axes), *_MAIN_VALUES]
+        shown = rows.filter(list(dict.fromkeys(columns))).dropna(axis="columns", how="all")
+        note = f"{self.title}: {len(rows):,} points. The method frame() gives every row and column."
+        return f"<p>{html.escape(note)}</p>{shown.to_html(max_rows=12, index=False, na_rep=GAP)}"
+
     @cached_property
     def _rows(self) -> list[tuple[Record, dict[str, Any]]]:
         return [(record, flatten(record)) for record in self.document["points"]]
@@ -84,7 +103,7 @@ class Results:
         rows = [row for _, row in self._select(group, where)]
         # Columns come from the whole group, so that a selection of failed points has them too.
         columns = dict.fromkeys(column for _, row in self._select(group, {}) for column in row)
-        return pd.DataFrame(rows, columns=list(columns | {"cycles": None}))
+        return pd.DataFrame(rows, columns=list(columns | dict.fromkeys(_ALWAYS if columns else _IF_EMPTY)))
 
     def summary(
         self,

@@ -11,13 +11,17 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
 import matplotlib as mpl
+import pandas as pd
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
+
+from hbslab.analysis.tables import Latex
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -142,8 +146,26 @@ def bar(variant: str | Look) -> dict[str, Any]:
 
 
 def plain(text: object) -> str:
-    """Escapes users' text, so that Matplotlib does not read it as mathematics."""
-    return str(text).replace("$", r"\$")
+    """Escapes users' text, so that Matplotlib does not read it as mathematics. A `Latex` stays as it is."""
+    return text.source if isinstance(text, Latex) else str(text).replace("$", r"\$")
+
+
+_noted: WeakKeyDictionary[Axes, pd.DataFrame] = WeakKeyDictionary()
+
+
+def note_rows(axes: Axes, rows: pd.DataFrame) -> None:
+    """Notes the numbers that were drawn into these axes, for the CSV file beside the figure."""
+    _noted[axes] = pd.concat([_noted[axes], rows]) if axes in _noted else rows
+
+
+def noted_rows(figure: Figure) -> pd.DataFrame | None:
+    """Returns the numbers that a figure shows. With several panels, the column `panel` has their titles."""
+    panels = [axes for axes in figure.axes if axes in _noted]
+    if len(panels) < 2:
+        return _noted[panels[0]] if panels else None
+    titles = [axes.get_title() or axes.get_title("left") or str(n) for n, axes in enumerate(panels, start=1)]
+    rows = pd.concat([_noted[axes] for axes in panels], keys=titles, names=["panel"])
+    return rows.reset_index("panel")
 
 
 def engineering(axis: Axis, unit: str = "") -> None:

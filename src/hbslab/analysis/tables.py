@@ -1,4 +1,4 @@
-"""A DataFrame as a table in Markdown, LaTeX and HTML. Every cell is text, whatever it holds."""
+"""A DataFrame as a table in Markdown, LaTeX and HTML. Every cell is text, unless it is a `Latex`."""
 
 import html
 import re
@@ -54,6 +54,35 @@ _LATEX = {
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030c\u0327", "`'^~\"vc", strict=True))
 
 
+@dataclass(frozen=True)
+class Latex:
+    """LaTeX that is written as it is. Pages and Markdown show `text`, or without it the source.
+
+    Adding a plain string gives a `Latex` in which that string is still text.
+    """
+
+    source: str
+    text: str = ""
+
+    def __str__(self) -> str:
+        return self.text or self.source
+
+    def __add__(self, other: "Text") -> "Latex":
+        return Latex(self.source + _latex_source(other), f"{self}{other}")
+
+    def __radd__(self, other: str) -> "Latex":
+        return Latex(_latex_source(other) + self.source, f"{other}{self}")
+
+
+Text = str | Latex
+
+
+def _latex_source(text: Text) -> str:
+    return (
+        text.source if isinstance(text, Latex) else "".join(map(_latex_character, re.sub(r"\s+", " ", text)))
+    )
+
+
 def _latex_character(character: str) -> str:
     if character in _LATEX:
         return _LATEX[character]
@@ -65,12 +94,12 @@ def _latex_character(character: str) -> str:
     return f"{{[}}U+{ord(character):04X}{{]}}"
 
 
-def latex_text(text: str) -> str:
-    return "".join(map(_latex_character, " ".join(text.split())))
+def latex_text(text: Text) -> str:
+    return _latex_source(text).strip()
 
 
-def markdown_text(text: str) -> str:
-    return re.sub(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
+def markdown_text(text: Text) -> str:
+    return re.sub(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(str(text).split()))
 
 
 def heading(column: str) -> str:
@@ -93,19 +122,25 @@ def format_number(value: Any, spec: str | None = None) -> str:
     return f"{number:.{4 if abs(number) >= 100 else 3}g}"
 
 
+def _cell(value: Any, spec: str | None) -> Text:
+    return value if isinstance(value, Latex) else format_number(value, spec)
+
+
 @dataclass(frozen=True)
 class Table:
-    headings: list[str]
-    rows: list[list[str]]
+    headings: list[Text]
+    rows: list[list[Text]]
     numeric: list[bool]
-    caption: str
+    caption: Text
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, caption: str, formats: Mapping[str, str] | None = None) -> Self:
+    def of(cls, frame: pd.DataFrame, caption: Text, formats: Mapping[str, str] | None = None) -> Self:
         """Formats a DataFrame. `formats` maps a column to a format such as ".2f", ",.0f" or ".1%"."""
-        headings = [str(column) for column in frame.columns]
-        specs = [(formats or {}).get(name) for name in headings]
-        rows = [list(map(format_number, row, specs)) for row in frame.itertuples(index=False)]
+        headings: list[Text] = [
+            column if isinstance(column, Latex) else str(column) for column in frame.columns.tolist()
+        ]
+        specs = [(formats or {}).get(str(name)) for name in headings]
+        rows = [list(map(_cell, row, specs)) for row in frame.itertuples(index=False)]
         numeric = [dtype.kind in "iuf" for dtype in frame.infer_objects().dtypes]
         return cls(headings, rows, numeric, caption)
 
@@ -143,11 +178,14 @@ class Table:
 
     def _width(self, column: int) -> int:
         """Returns a column's width in characters, with the heading broken between words."""
-        return max(map(len, ["", *self.headings[column].split(), *(row[column] for row in self.rows)]))
+        cells = (str(row[column]) for row in self.rows)
+        return max(map(len, ["", *str(self.headings[column]).split(), *cells]))
 
     def _stacked(self, column: int, side: str) -> str:
+        if isinstance(title := self.headings[column], Latex):
+            return title.source
         width = min(max(self._width(column), 8), PROSE_WIDTH)
-        lines = textwrap.wrap(self.headings[column], width, break_long_words=False, break_on_hyphens=False)
+        lines = textwrap.wrap(title, width, break_long_words=False, break_on_hyphens=False)
         stack = r" \\ ".join(map(latex_text, lines))
         return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{stack}\end{{tabular}}" if len(lines) > 1 else stack
 
@@ -157,8 +195,8 @@ class Table:
             for column, numeric in enumerate(self.numeric)
         ]
 
-        def row(cells: list[str], tag: str) -> str:
-            pairs = zip(classes, map(html.escape, cells), strict=True)
+        def row(cells: list[Text], tag: str) -> str:
+            pairs = zip(classes, (html.escape(str(cell)) for cell in cells), strict=True)
             return "<tr>" + "".join(f'<{tag} class="{css}">{cell}</{tag}>' for css, cell in pairs) + "</tr>"
 
         body = "\n".join(row(cells, "td") for cells in self.rows[:most_rows])

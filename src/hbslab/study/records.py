@@ -60,7 +60,7 @@ def write_json(file: TextIO, header: Mapping[str, Any], records: Iterable[Record
     file.write("\n]}\n")
 
 
-def _cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     """Keeps a spreadsheet from taking text for a formula."""
     is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{value}" if is_formula else value
@@ -68,8 +68,8 @@ def _cell(value: object) -> object:
 
 def write_csv(file: TextIO, columns: Iterable[str], rows: Iterable[Mapping[str, Any]]) -> None:
     writer = csv.DictWriter(file, list(dict.fromkeys([*LEADING_COLUMNS, *columns])), lineterminator="\n")
-    writer.writerow({name: _cell(name) for name in writer.fieldnames})
-    writer.writerows({name: _cell(value) for name, value in row.items()} for row in rows)
+    writer.writerow({name: csv_cell(name) for name in writer.fieldnames})
+    writer.writerows({name: csv_cell(value) for name, value in row.items()} for row in rows)
 
 
 def mixed_warning(sources: Sequence[str]) -> str:
