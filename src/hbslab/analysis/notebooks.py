@@ -13,7 +13,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from hbslab.analysis import studies
 from hbslab.analysis.render import notebook_path, read_notebook, section_of
 from hbslab.paths import data_root, fill_folder, stale_files
 
@@ -116,7 +115,7 @@ def main() -> None:
     options = parser.parse_args()
     texts = {}
     for name in options.names or [path.stem for path in (data_root() / "analysis").glob("*.ipynb")]:
-        module = import_module(f"{studies.__name__}.{name.replace('-', '_')}")
+        module = import_module(f"hbslab.analysis.studies.{name.replace('-', '_')}")
         path = notebook_path(f"{name.replace('_', '-')}.ipynb")
         texts[path.name] = notebook_text(module) if "SECTIONS" in vars(module) else stored_text(path)
     if not options.check:
