@@ -1,10 +1,10 @@
 """Sentences that a caption needs when its table or figure stands alone, in a thesis. Each may be empty."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from hbslab.analysis.tables import format_number
+from hbslab.analysis.tables import Latex, format_number
 
 CORE_PORT_BITS = 32
 
@@ -38,3 +38,9 @@ def ascon_note(points: pd.DataFrame) -> str:
     if on_ascon.all() or not on_ascon.any():
         return ""
     return " The Ascon variants hash with Ascon-Xof, which is not a standard."
+
+
+def equalities(values: Mapping[str, object]) -> Latex:
+    """Returns parameters and their values as formulas, such as "h = 20 and w = 16"."""
+    formulas = [f"{name} = {value}" for name, value in values.items()]
+    return Latex(listed(f"${formula}$" for formula in formulas), listed(formulas))

@@ -316,3 +316,44 @@ def size_against_cycles(rows: pd.DataFrame, *, size: style.Size = "page", ax: Ax
     if ax is None:
         figure.legend(loc="outside right upper" if size == "page" else "outside upper center")
     return figure
+
+
+def grouped_bars(
+    table: pd.DataFrame,
+    *,
+    unit: str,
+    spec: str | None = None,
+    size: style.Size = "page",
+    ax: Axes | None = None,
+) -> Figure:
+    """Draws a group of bars for each row, with a bar for each column. Given `ax`, it adds no legend."""
+    count = len(table.columns)
+    figure, axes = _canvas(ax, size, 0.8 + len(table) * (0.08 + 0.125 * count))
+    style.note_rows(axes, table)
+    height = 0.84 / count
+    for position, (name, values) in enumerate(table.astype(float).items()):
+        places = [row + (position + 0.5) * height - 0.42 for row in range(len(table))]
+        look = style.bar(style.series(position))
+        axes.barh(places, values.fillna(0), height, label=style.plain(name), **look)
+        for place, value in zip(places, values, strict=True):
+            if pd.isna(value):
+                mark_missing(axes, y=place)
+            else:
+                label_bar(axes, format_number(value, spec), value, place)
+    label_rows(axes, table.index.to_series(), unit)
+    axes.margins(x=0.14)
+    if ax is None:
+        shared_legend(figure, ncols=count if size == "page" else 2)
+    return figure
+
+
+def shared_legend(figure: Figure, *, ncols: int, last: str | None = None) -> None:
+    """Puts one legend above all panels, with each label once. It reads by rows, and ends with `last`."""
+    entries = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+    labels = sorted(entries, key=lambda label: label == last)
+    by_column = [label for column in range(ncols) for label in labels[column::ncols]]
+    spacing = {"columnspacing": 1.2, "handletextpad": 0.5}
+    figure.legend(map(entries.get, by_column), by_column, loc="outside upper center", ncols=ncols, **spacing)

@@ -50,6 +50,14 @@ def table_axes(runs: pd.DataFrame) -> list[str]:
     return list(dict.fromkeys(named))
 
 
+def one_system(rows: pd.DataFrame, but: Iterable[str] = ()) -> pd.DataFrame:
+    """Returns the rows, or raises if they mix flags, compilers, cores or memories, other than `but`."""
+    if mixed := varied(rows, [name for name in CHOICES if name not in but]):
+        first = rows[mixed[0]].dropna().iloc[0]
+        raise ValueError(f"these points differ in {mixed[0]}; select one, such as with {mixed[0]}={first!r}")
+    return rows
+
+
 def _matches(row: Mapping[str, Any], where: Mapping[str, Any]) -> bool:
     return all(
         row.get(column) in wanted if isinstance(wanted, list | tuple | set) else row.get(column) == wanted
