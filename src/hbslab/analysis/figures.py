@@ -349,11 +349,12 @@ def grouped_bars(
 
 def shared_legend(figure: Figure, *, ncols: int, last: str | None = None) -> None:
     """Puts one legend above all panels, with each label once. It reads by rows, and ends with `last`."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
     labels = sorted(entries, key=lambda label: label == last)
     by_column = [label for column in range(ncols) for label in labels[column::ncols]]
-    spacing = {"columnspacing": 1.2, "handletextpad": 0.5}
-    figure.legend(map(entries.get, by_column), by_column, loc="outside upper center", ncols=ncols, **spacing)
+    spacing: dict[str, Any] = {"columnspacing": 1.2, "handletextpad": 0.5}
+    handles = [entries[label] for label in by_column]
+    figure.legend(handles, by_column, loc="outside upper center", ncols=ncols, **spacing)
