@@ -60,6 +60,7 @@ find_missing() {
   missing_to_run=${#missing[@]}
   need git has git
   need botan has botan
+  need iverilog has iverilog
   if [[ $option == --exhaustive ]]; then
     need chromium has chromium
     need texlive-latex-base has pdflatex

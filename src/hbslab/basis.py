@@ -9,7 +9,7 @@ class Basis(Enum):
     MODEL = "cycles from Spike's timing model"
     UNVERIFIED = "unverified cycles from Spike's timing model, for an extension without RTL"
     SYNTHESIS = "synthesis estimates"
-    ENERGY = "energy estimates from netlist toggles, without glitches"
+    ENERGY = "energy estimates from netlist toggles, without wires"
     FIT = "a model fitted to simulated runs"
     DERIVED = "values derived by calculation"
     HOST = "counts from the host build of the kernels"

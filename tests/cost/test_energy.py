@@ -1,16 +1,28 @@
+from itertools import pairwise
+
 import pytest
 from support.command_line import hbslab
 
 from hbslab import api
+from hbslab.cost import energy as estimator
 from hbslab.cost.energy import estimate_energy
 from hbslab.cost.library_files import load_library
 from hbslab.cost.mapping import Mapped
 from hbslab.cost.netlist import Gate, Netlist
 from hbslab.cost.netlist_simulation import Activity
+from hbslab.cost.slices import choose_windows
 from hbslab.errors import HbslabError
 
 FAMILIES = ["base", "keccak-buf:rounds=3", "keccak-chain", "ascon-chain"]
 FAMILIES += ["keccak-tight", "keccak-lsu", "ascon-fifo", "ascon-sram"]
+TWO_PHASES = """
+__attribute__((noipa)) unsigned work(unsigned x) {
+  for (int i = 0; i < 150; i++) __asm__ volatile("divu x0, x0, %0" : : "r"(1));
+  for (int i = 0; i < 700; i++) x = (x ^ x >> 13) * (x | 1) + i;
+  return x;
+}
+int main(void) { return !work(0x9e3779b9); }
+"""
 
 
 def test_a_toggling_flip_flop_costs_what_the_library_says():
@@ -42,7 +54,7 @@ def test_the_netlist_gives_the_known_answer_in_spikes_cycles(variant):
     run = hbslab(f"run hash --variant {variant} --message 616263 --json").json
 
     assert energy["netlist_checked"] and energy["simulated_cycles"] == energy["cycles"] == run["cycles"]
-    parts = [energy[f"{part}_nj"] for part in ("switching", "internal", "clock", "leakage")]
+    parts = [energy[f"{part}_nj"] for part in ("switching", "internal", "glitch", "clock", "leakage")]
     assert min(parts) > 0 and sum(parts) == pytest.approx(energy["energy_nj"], abs=0.001)
 
 
@@ -52,7 +64,10 @@ def test_a_slice_is_scaled_and_says_so():
 
     assert (part["simulated_cycles"], part["netlist_checked"]) == (1000, False)
     assert part["energy_nj"] == pytest.approx(whole["energy_nj"], rel=0.03)
-    assert "the first 1,000" in hbslab("energy xmss-chain --variant ascon --slice 1000").stdout
+    assert (
+        "1,000, in 64 windows across the region"
+        in hbslab("energy xmss-chain --variant ascon --slice 1000").stdout
+    )
     assert "at least 1" in hbslab("energy xmss-chain --variant ascon --slice 0").refusal
 
 
@@ -84,3 +99,107 @@ def test_a_program_s_energy_follows_its_region(tmp_path):
     assert part.cycles == api.profile(source, "ascon", function="work").result.cycles < whole.cycles
     assert part.energy_nj < whole.energy_nj
     assert part.clock_nj / part.cycles == pytest.approx(whole.clock_nj / whole.cycles, rel=0.001)
+
+
+@pytest.mark.parametrize("count", [1, 7, 100, 1999, 2000, 5000])
+def test_windows_have_the_slice_s_cycles_all_over_the_region(count):
+    spans = [range(50, 550), range(550, 553), *(range(at, at + 3) for at in range(1000, 5990, 10))]
+    region = [cycle for span in spans for cycle in span]
+
+    windows = choose_windows(spans, count, reach=10**9)
+
+    chosen = [cycle for window in windows for cycle in window]
+    assert len(chosen) == min(count, 2000) and set(chosen) <= set(region)
+    assert all(before.stop < after.start for before, after in pairwise(windows))
+    for start in range(0, 2000, 500):
+        assert len(set(chosen) & set(region[start : start + 500])) == pytest.approx(len(chosen) / 4, abs=6)
+    assert choose_windows(spans, min(count, 100), reach=300)[-1].stop <= 350
+
+
+def test_a_slice_sees_both_phases_of_a_program(tmp_path):
+    (source := tmp_path / "main.c").write_text(TWO_PHASES)
+    whole, spread, start = (
+        api.energy(source, "ascon", function="work", **given)
+        for given in ({}, {"slice": 1000}, {"slice": 1000, "reach": 1000})
+    )
+
+    assert spread.energy_nj == pytest.approx(whole.energy_nj, rel=0.03)
+    assert spread.glitch_nj == pytest.approx(whole.glitch_nj, rel=0.1)
+    assert start.glitch_nj < 0.5 * whole.glitch_nj
+    assert (spread.reached_cycles, start.reached_cycles) == (whole.cycles, 1000)
+
+
+@pytest.mark.parametrize(
+    ("variant", "options"),
+    [
+        ("ascon", {}),
+        pytest.param("keccak-buf", {"clock_gating": True}, marks=pytest.mark.exhaustive),
+        pytest.param("ascon-sram", {}, marks=pytest.mark.exhaustive),
+        pytest.param("ascon", {"core": "picorv32", "clock_gating": True}, marks=pytest.mark.exhaustive),
+    ],
+)
+def test_windows_that_start_from_the_rtl_s_state_have_the_netlist_s_own_toggles(
+    monkeypatch, variant, options
+):
+    def measured():
+        return api.energy("xmss-chain", variant, slice=400, use_cache=False, **options).to_json()
+
+    alone = measured()
+    monkeypatch.setattr(estimator, "_MOST_SKIPPED_ON_NETLIST", 0)
+    monkeypatch.setattr(estimator, "_run_on_netlist", None)
+
+    assert measured() == pytest.approx(alone, rel=0.002)
+
+
+@pytest.mark.exhaustive
+def test_wait_states_cost_clock_energy_and_no_further_accesses():
+    ideal, slow = (api.energy("permutation", "base", "ascon", memory=m) for m in ("ideal", "sram:wait=2"))
+
+    assert slow.simulated_cycles == slow.cycles > 2 * ideal.cycles
+    assert slow.clock_nj / slow.cycles == pytest.approx(ideal.clock_nj / ideal.cycles, rel=0.001)
+    assert (slow.memory_reads, slow.memory_writes) == pytest.approx(
+        (ideal.memory_reads, ideal.memory_writes), abs=1
+    )
+
+
+def test_memory_accesses_are_counted_and_priced_apart(tmp_path):
+    (source := tmp_path / "main.c").write_text(
+        "volatile int cell;\n"
+        "__attribute__((noipa)) void work(void) {"
+        " for (int i = 0; i < 100; i++) cell = cell + cell + cell; }\n"
+        "int main(void) { work(); }\n"
+    )
+    plain, flat, each = (
+        api.energy(source, "ascon", function="work", access_pj=given)
+        for given in (None, 10, "Fetch=1, read=2.5,write=4")
+    )
+
+    # The pipeline may start the caller's next load within the region.
+    assert plain.memory_reads in (300, 301) and (plain.memory_writes, plain.memory_nj) == (100, None)
+    assert 0.5 * plain.cycles < plain.memory_fetches <= plain.cycles
+    assert flat.memory_nj == pytest.approx(plain.memory_accesses / 100)
+    assert each.memory_nj == pytest.approx((plain.memory_fetches + 2.5 * plain.memory_reads + 400) / 1000)
+    assert each.energy_nj == plain.energy_nj
+
+
+def test_the_words_of_a_unit_s_own_port_count_too():
+    found, ran = (
+        api.energy("hash", "ascon", message_bytes=800),
+        api.energy("hash", "ascon", message_bytes=400),
+    )
+
+    assert found.memory_reads - ran.memory_reads == 100
+
+
+@pytest.mark.parametrize(
+    ("given", "complaint"),
+    [
+        ("-1", "picojoules"),
+        ("2,5", "picojoules"),
+        ("nan", "picojoules"),
+        ("read=1", "lacks fetch"),
+        ("reed=1", "read"),
+    ],
+)
+def test_a_bad_energy_of_an_access_is_refused(given, complaint):
+    assert complaint in hbslab(f"energy hash --variant ascon --access-pj={given}").refusal

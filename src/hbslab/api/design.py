@@ -23,6 +23,7 @@ def synth(
     flow: str | None = None,
     liberty: Places | None = None,
     dont_use: str | Sequence[str] = (),
+    clock_gating: bool = False,
     netlist: Place | None = None,
     core: str = "cv32e40x",
     extensions: Places = (),
@@ -38,18 +39,19 @@ def synth(
 
     target = parse_target(Request.from_json(choices(locals())))
     flows = (choose("flow", flow, FLOWS),) if flow else FLOWS
-    if "cells" not in flows and (liberty or dont_use or netlist):
+    if "cells" not in flows and (liberty or dont_use or clock_gating or netlist):
         raise InputError(
-            "--liberty, --dont-use and --netlist belong to standard cells; drop them or '--flow'"
+            "--liberty, --dont-use, --clock-gating and --netlist belong to standard cells; "
+            "drop them or '--flow'"
         )
     if netlist and (Path(netlist).exists() or not Path(netlist).parent.is_dir()):
         raise InputError(f"cannot write {netlist}: name a new file in a folder that exists")
     library = liberty_file(liberty, as_list(dont_use)) if "cells" in flows else None
     with cache.bypassed(not use_cache):
-        cost = cost_record(target, flows, library)
+        cost = cost_record(target, flows, library, clock_gating)
     if netlist:
-        Path(netlist).write_text(netlist_verilog(target, library))
-    return Synthesis(variant=target.variant.label, core=target.core.name, **cost)
+        Path(netlist).write_text(netlist_verilog(target, library, clock_gating))
+    return Synthesis(variant=target.variant.label, core=target.core.name, clock_gating=clock_gating, **cost)
 
 
 def latency(

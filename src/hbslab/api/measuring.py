@@ -341,6 +341,9 @@ def energy(
     params: str | None = None,
     *,
     slice: int | None = None,
+    reach: int | None = None,
+    clock_gating: bool = False,
+    access_pj: float | str | Mapping[str, float] | None = None,
     liberty: Places | None = None,
     dont_use: str | Sequence[str] = (),
     cflags: str = "",
@@ -353,7 +356,9 @@ def energy(
 ) -> Energy:
     """Estimates the energy of a workload or a program on the netlist, as `hbslab energy` does.
 
-    It simulates at most `slice` cycles of the measured region, by default 100,000, and scales.
+    It simulates at most `slice` cycles of the measured region, by default 100,000, and scales. They are
+    spread over its first `reach` cycles, by default 100,000,000. `access_pj` is the energy of any memory
+    access, or has one each for "fetch", "read" and "write".
     `options` are those of `run`.
     """
     from hbslab.cost.energy import measure_energy
@@ -362,4 +367,7 @@ def energy(
     case = _case(workload, locals(), check="exit")
     library = liberty_file(liberty, as_list(dont_use))
     with cache.bypassed(not use_cache):
-        return Energy(**identity(case), **measure_energy(case, library, slice))
+        found = measure_energy(
+            case, library, slice, reach=reach, clock_gating=clock_gating, access_pj=access_pj
+        )
+    return Energy(**identity(case), clock_gating=clock_gating, **found)

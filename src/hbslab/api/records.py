@@ -80,23 +80,38 @@ class Crosscheck(_OfCase):
 
 
 class Energy(_OfCase):
-    """An estimate for the measured region, without glitches, wires, clock tree and memories."""
+    """An estimate for the measured region, without wires, clock tree and memories."""
 
     basis: str
     library: str
+    clock_gating: bool
     cycles: int
     simulated_cycles: int
     """Fewer than `cycles` if only a slice ran on the netlist. The energies are then scaled to `cycles`."""
+    windows: int
+    reached_cycles: int
+    """The part of the region, from its start, over which the slice's windows are spread."""
+    glitch_cycles: int
+    """The cycles that were simulated with delays too."""
     netlist_checked: bool
-    """Whether the netlist ran to the end, and gave the checked output in Spike's number of cycles."""
+    """Whether the whole region was measured, and the netlist gave the checked output in Spike's cycles."""
     period_ns: float
     energy_nj: float
     switching_nj: float
     internal_nj: float
+    glitch_nj: float
+    glitch_error_nj: float
+    """The standard error of `glitch_nj` within the simulated cycles."""
     clock_nj: float
     leakage_nj: float
     power_mw: float
     """The mean, at the variant's own clock."""
+    memory_fetches: int
+    memory_reads: int
+    memory_writes: int
+    memory_accesses: int
+    memory_nj: float | None
+    """Their energy at `access_pj`. It is no part of `energy_nj`."""
 
 
 class Synthesis(Record):
@@ -119,6 +134,9 @@ class Synthesis(Record):
     state_ge: int
     round_ge: int
     control_ge: int
+    clock_gating: bool
+    clock_gates: int
+    gated_flip_flops: int
     critical_path: dict[str, Any]
     # On Xilinx 7:
     luts: int

@@ -149,6 +149,9 @@ LIBERTY = {
         list[str], "--dont-use", "CELLS", "Leave out these cells; * and ? are wildcards. May be repeated."
     ),
 }
+CLOCK_GATING = {
+    "clock_gating": switch("--clock-gating", "Stop the clock of each register while it keeps its value.")
+}
 WORKERS = {
     "jobs": optional(int, "--jobs", "N", "Points at a time; by default one per core."),
     "scheduler": optional(str, "--scheduler", "ADDRESS", "Run on this Dask scheduler's workers."),

@@ -28,6 +28,7 @@ class Design:
     parameters: Mapping[str, int] = field(default_factory=dict)
     replicate: bool = True
     """Whether round modules are mapped once and copied. Without it, synthesis is flat."""
+    clock_gating: bool = False
 
     @cached_property
     def staged(self) -> Staged:
@@ -51,7 +52,7 @@ class Design:
         exact = [name for name in files if name not in self.staged.sources or _NOT_PLAIN.search(files[name])]
         code = [" ".join(text.split()) for text in self._code.values()]
         verbatim = {name: files[name] for name in exact}
-        return cache.key(code, verbatim, self.top, self.parameters, self.replicate)
+        return cache.key(code, verbatim, self.top, self.parameters, self.replicate, self.clock_gating)
 
     @property
     def macros(self) -> list[str]:

@@ -38,6 +38,11 @@ class Cell:
         return cls(group.name, group.number("area"), group, pins("input"), pins("output"), flip_flop)
 
     @cached_property
+    def storage(self) -> Group | None:
+        """The group of its flip-flop or latch."""
+        return next(self.group.groups("ff", "latch"), None)
+
+    @cached_property
     def is_gate(self) -> bool:
         """Whether it has one output, which is a function of all its inputs and of nothing else."""
         if not self.inputs or len(self.outputs) != 1 or any(self.group.groups("ff", "latch", "statetable")):

@@ -11,10 +11,21 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from hbslab import cache, progress
+from hbslab.cost import clock_gating
 from hbslab.cost.design import Design
 from hbslab.cost.library import Library
 from hbslab.cost.library_files import load_library
-from hbslab.cost.netlist import ONE, ZERO, Gate, Netlist, TruthTables, area, input_nets, output_nets
+from hbslab.cost.netlist import (
+    ONE,
+    ZERO,
+    Gate,
+    Netlist,
+    TruthTables,
+    area,
+    input_nets,
+    name_inverted_bits,
+    output_nets,
+)
 from hbslab.cost.workspace import LIBERTY, Workspace, workspace, yosys_version
 from hbslab.errors import CheckError
 
@@ -35,6 +46,8 @@ class Figures:
     flip_flops: int
     rounds: int
     has_macro: bool
+    clock_gates: int
+    gated_flip_flops: int
 
 
 @dataclass(frozen=True)
@@ -67,7 +80,7 @@ class _Elaborated:
 
 
 def _elaborate(work: Workspace, design: Design) -> _Elaborated:
-    script = [*work.reading(design), *_TO_GENERIC_GATES]
+    script = [*work.reading(design), *_TO_GENERIC_GATES, *clock_gating.YOSYS_COMMANDS * design.clock_gating]
     script += ["tee -q -o latches.txt select -list t:$_DLATCH* %co1:+[Q] w:* %i"]
     script += ["tee -q -o loops.txt scc", f"dfflibmap -liberty {LIBERTY}", "setundef -zero -undriven"]
     work.yosys("elaborate", [*script, "opt_clean", "write_blif -noalias generic.blif"], "generic.blif")
@@ -159,7 +172,7 @@ def _map_and_link(
 
 def _buffer_and_size(work: Workspace, netlist: Netlist, library: Library) -> Netlist:
     """Buffers and sizes the logic. Clock and reset stay ideal nets, since layout makes their trees."""
-    flip_flops, gates = netlist.flip_flops(library), netlist.logic(library)
+    flip_flops, gates = netlist.clocked(library), netlist.logic(library)
     driven = set(output_nets(gates, library))
     sources = [net for net in dict.fromkeys(input_nets(gates, library)) if net not in driven]
     sinks = dict.fromkeys([*netlist.outputs.values(), *input_nets(flip_flops, library)])
@@ -175,10 +188,15 @@ def _buffer_and_size(work: Workspace, netlist: Netlist, library: Library) -> Net
 
 def _synthesise(design: Design, liberty: Path, folder: Path) -> None:
     library = load_library(liberty)
+    if design.clock_gating:
+        clock_gating.require_gates(library)
     title = f"Mapping {design.name} to {library.name}"
     with workspace(design.name) as work, progress.task(title, 3) as advance:
         work.use_library(library)
         generic = _elaborate(work, design)
+        name_inverted_bits([g for g in generic.instances if g.cell in library.cells], generic.tables, library)
+        if design.clock_gating:
+            generic.instances[:] = clock_gating.insert_gates(generic.instances, generic.tables, library)
         advance(1)
         counts = Counter(gate.cell for gate in generic.instances if gate.cell not in library.cells)
         if unknown := counts.keys() - design.rounds.keys():
@@ -189,7 +207,7 @@ def _synthesise(design: Design, liberty: Path, folder: Path) -> None:
         advance(2)
         netlist = _buffer_and_size(work, linked, library)
         has_macro = work.found_macro()
-    flip_flops = netlist.flip_flops(library)
+    flip_flops, gated = netlist.flip_flops(library), clock_gating.gated_clocks(netlist, library)
     figures = Figures(
         area=area(netlist.gates, library),
         flip_flop_area=area(flip_flops, library),
@@ -198,6 +216,8 @@ def _synthesise(design: Design, liberty: Path, folder: Path) -> None:
         flip_flops=len(flip_flops),
         rounds=counts.total(),
         has_macro=has_macro,
+        clock_gates=len(set(gated)),
+        gated_flip_flops=len(gated),
     )
     (folder / "figures.json").write_text(json.dumps(asdict(figures)))
     (folder / "netlist.blif.gz").write_bytes(gzip.compress(netlist.to_blif().encode(), 1, mtime=0))

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache as remembered
 from typing import NamedTuple
 
 from hbslab.cost.library import Library
 from hbslab.errors import CheckError
 
-ZERO, ONE = "$false", "$true"
+ZERO, ONE, CLOCK = "$false", "$true", "clk_i"
+INVERSE = "!"
+"""It starts the name of a flip-flop's output that is the inverse of a register's bit."""
 _CONSTANTS = (ZERO, ONE, "$undef")
 _ABC_CONSTANTS = {"_const0_": ZERO, "_const1_": ONE}
 
@@ -26,6 +29,10 @@ class Gate(NamedTuple):
     def renamed(self, names: Mapping[str, str], prefix: str = "") -> "Gate":
         """Returns the gate with its nets renamed. Those that `names` lacks get the prefix."""
         return Gate(self.cell, {pin: names.get(net) or prefix + net for pin, net in self.pins.items()})
+
+
+def _is_clocked(gate: Gate, library: Library) -> bool:
+    return bool(library.cells[gate.cell].storage) or CLOCK in gate.pins.values()
 
 
 @dataclass
@@ -85,16 +92,20 @@ class Netlist:
     def flip_flops(self, library: Library) -> list[Gate]:
         return [gate for gate in self.gates if library.cells[gate.cell].flip_flop]
 
+    def clocked(self, library: Library) -> list[Gate]:
+        """Returns the flip-flops, and the cells of their clock gates. All other gates are logic."""
+        return [gate for gate in self.gates if _is_clocked(gate, library)]
+
     def logic(self, library: Library) -> list[Gate]:
         """Returns the combinational gates that reach an output or a flip-flop, in topological order."""
         drivers = {
             gate.pins[pin]: gate
             for gate in self.gates
-            if not library.cells[gate.cell].flip_flop
+            if not _is_clocked(gate, library)
             for pin in library.cells[gate.cell].outputs
             if pin in gate.pins
         }
-        ends = [*self.outputs.values(), *input_nets(self.flip_flops(library), library)]
+        ends = [*self.outputs.values(), *input_nets(self.clocked(library), library)]
         ordered: list[Gate] = []
         finished: dict[int, bool] = {}
         stack = [(net, False) for net in reversed(ends)]
@@ -160,6 +171,15 @@ class TruthTables:
     def _operands(self, net: str) -> list[str]:
         return self._lines[net][0].split()[1:-1]
 
+    def function(self, net: str) -> tuple[list[str], tuple[bool, ...]]:
+        """Returns a table's operands, and its value in each row. The first operand is a row's lowest bit."""
+        operands = self._operands(net)
+        return operands, _values(len(operands), tuple(self._lines[net][1:]))
+
+    def inverses(self) -> dict[str, str]:
+        """Returns the output of each inverter, by its input."""
+        return {self._operands(net)[0]: net for net, lines in self._lines.items() if lines[1:] == ["0 1"]}
+
     @property
     def reads(self) -> list[str]:
         return [operand for net in self._lines for operand in self._operands(net)]
@@ -187,6 +207,29 @@ class TruthTables:
         return "\n".join([*lines, ".end", ""])
 
 
+@remembered
+def _values(width: int, cover: tuple[str, ...]) -> tuple[bool, ...]:
+    """Spells out a BLIF cover, whose lines list either the rows that give 1 or those that give 0."""
+    gives = not any(line.endswith("0") for line in cover)
+    rows = ([str(row >> bit & 1) for bit in range(width)] for row in range(1 << width))
+    return tuple(
+        gives
+        == any(all(wanted in ("-", bit) for wanted, bit in zip(line, row, strict=False)) for line in cover)
+        for row in rows
+    )
+
+
+def name_inverted_bits(flip_flops: Iterable[Gate], tables: TruthTables, library: Library) -> None:
+    """Names a flip-flop's output after its register, where Yosys has put an inverter between the two."""
+    inverses = tables.inverses()
+    for cell, pins in flip_flops:
+        for pin, net in pins.items():
+            if pin in library.cells[cell].outputs and net.startswith("$") and net in inverses:
+                pins[pin] = INVERSE + inverses[net]
+                tables.add(f".names {pins[pin]} {net}")
+                tables.add("1 1")
+
+
 def verilog_name(port: str) -> str:
     """Spells a port such as `data_o[3]` as data_o_3."""
     return re.sub(r"\W", "_", port.removesuffix("]"))
@@ -201,4 +244,7 @@ def output_nets(gates: Iterable[Gate], library: Library) -> list[str]:
 
 
 def area(gates: Iterable[Gate], library: Library) -> float:
-    return sum(library.cells[gate.cell].area for gate in gates)
+    """Returns their area. A latch without one, as in osu018, counts as the smallest flip-flop."""
+    latch = min(cell.area for cell in library.cells.values() if cell.flip_flop)
+    cells = (library.cells[gate.cell] for gate in gates)
+    return sum(cell.area or latch * bool(cell.storage) for cell in cells)

@@ -17,10 +17,6 @@ State = dict[str, bool]
 _EDGES = ("rise_power", "fall_power")
 
 
-def _storage(cell: Cell) -> Group | None:
-    return next(cell.group.groups("ff", "latch"), None)
-
-
 def _function(pin: Group) -> str:
     return pin.text("function") or pin.text("state_function")
 
@@ -28,7 +24,7 @@ def _function(pin: Group) -> str:
 def _settled(cell: Cell, free: State) -> State:
     """Adds the values that follow from the inputs and the stored bits."""
     values = dict(free)
-    if (storage := _storage(cell)) and len(storage.arguments) > 1:
+    if (storage := cell.storage) and len(storage.arguments) > 1:
         values[storage.arguments[1]] = not values[storage.name]
     functions = {name: _function(pin) for name, pin in cell.outputs.items() if name not in free}
     return values | {name: liberty.evaluate(text, values) for name, text in functions.items()}
@@ -36,7 +32,7 @@ def _settled(cell: Cell, free: State) -> State:
 
 def _states(cell: Cell) -> Iterator[State]:
     """Yields the values of the inputs and the stored bits that the cell can have while the design runs."""
-    storage = _storage(cell)
+    storage = cell.storage
     conditions = [each.text("when") for group in cell.group.children for each in (group, *group.children)]
     mentioned = liberty.names_in(" ".join([*map(_function, cell.outputs.values()), *conditions]))
     derived = [name for name, pin in cell.outputs.items() if _function(pin)]
@@ -74,7 +70,7 @@ def _cases_of_input(cell: Cell, pin: str, groups: Sequence[Group]) -> list[list[
 
 def _cases_of_output(cell: Cell, pin: str, groups: Sequence[Group]) -> list[list[Group]]:
     """Returns the groups that apply to each way in which one input can make the output toggle."""
-    storage = _storage(cell)
+    storage = cell.storage
     causes = [storage.text(name) for name in ("clocked_on", "enable", "data_in")] if storage else []
     cases = []
     for source in liberty.names_in(" ".join(causes)) or cell.inputs:

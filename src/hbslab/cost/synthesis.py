@@ -38,6 +38,8 @@ class CellCost:
     control_ge: int
     """All other logic: multiplexers, sequencing, decoding, the memory port."""
     excludes_sram: bool
+    clock_gates: int
+    gated_flip_flops: int
     critical_path: CriticalPath
 
 
@@ -53,14 +55,14 @@ class FpgaCost:
     excludes_sram: bool
 
 
-def design_of(target: Target) -> Design:
+def design_of(target: Target, clock_gating: bool = False) -> Design:
     """Returns core and extension, from the very files that are simulated."""
     simulated = rtl.design(target.variant, target.core)
-    return Design(target.variant.label, simulated.top, simulated.files)
+    return Design(target.variant.label, simulated.top, simulated.files, clock_gating=clock_gating)
 
 
-def _plain_core(target: Target) -> Design:
-    return design_of(replace(target, variant=resolve_variant(BASELINE)))
+def _plain_core(target: Target, clock_gating: bool = False) -> Design:
+    return design_of(replace(target, variant=resolve_variant(BASELINE)), clock_gating)
 
 
 def clock_hz(target: Target) -> float:
@@ -69,12 +71,12 @@ def clock_hz(target: Target) -> float:
     return 1e9 / critical_path(target.variant.label, mapped(design_of(target), library), library).period_ns
 
 
-def cell_cost(target: Target, liberty: Path | None = None) -> CellCost:
+def cell_cost(target: Target, liberty: Path | None = None, clock_gating: bool = False) -> CellCost:
     library = load_library(liberty)
-    whole = mapped(design_of(target), library.path)
+    whole = mapped(design_of(target, clock_gating), library.path)
     path = critical_path(target.variant.label, whole, library.path)
     with cache.bypassed(False):  # Every variant needs the plain core, which `base` measures again.
-        core = mapped(_plain_core(target), library.path)
+        core = mapped(_plain_core(target, clock_gating), library.path)
         core_path = critical_path(BASELINE, core, library.path)
 
     def gate_equivalents(area: float) -> int:
@@ -97,6 +99,8 @@ def cell_cost(target: Target, liberty: Path | None = None) -> CellCost:
         round_ge=rounds,
         control_ge=added - state - rounds,
         excludes_sram=ours.has_macro,
+        clock_gates=ours.clock_gates,
+        gated_flip_flops=ours.gated_flip_flops,
         critical_path=path,
     )
 
@@ -124,20 +128,23 @@ def tool_versions(target: Target, flows: tuple[str, ...], liberty: Path | None) 
 
 
 def cost_record(
-    target: Target, flows: tuple[str, ...] = FLOWS, liberty: Path | None = None
+    target: Target, flows: tuple[str, ...] = FLOWS, liberty: Path | None = None, clock_gating: bool = False
 ) -> dict[str, Any]:
     """Returns the figures of these flows as JSON values."""
-    provenance = {"tools": tool_versions(target, flows, liberty), "design": design_of(target).key}
+    provenance = {
+        "tools": tool_versions(target, flows, liberty),
+        "design": design_of(target, clock_gating).key,
+    }
     record: dict[str, Any] = {"basis": Basis.SYNTHESIS.key}
     if "cells" in flows:
-        record |= asdict(cell_cost(target, liberty))
+        record |= asdict(cell_cost(target, liberty, clock_gating))
         provenance["timing_report"] = record["critical_path"].pop("report")
     if "fpga" in flows:
         record |= asdict(fpga_cost(target))
     return record | {"provenance": provenance}
 
 
-def netlist_verilog(target: Target, liberty: Path | None = None) -> str:
+def netlist_verilog(target: Target, liberty: Path | None = None, clock_gating: bool = False) -> str:
     """Returns the netlist that was timed, as structural Verilog."""
-    design = design_of(target)
+    design = design_of(target, clock_gating)
     return mapped(design, liberty_file(liberty)).netlist.to_verilog(design.top)

@@ -5,13 +5,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from hbslab import cache, progress
+from hbslab.cost.clock_gating import with_ideal_clock
 from hbslab.cost.library import Library
 from hbslab.cost.library_files import load_library
 from hbslab.cost.mapping import Mapped
-from hbslab.cost.netlist import Netlist, output_nets, verilog_name
+from hbslab.cost.netlist import CLOCK, Netlist, output_nets, verilog_name
 from hbslab.cost.workspace import LIBERTY, SynthesisError, sta_version, workspace
 
-CLOCK, RESET = "clk_i", "rst_ni"
+RESET = "rst_ni"
 _TRIAL_PERIOD = 100
 
 
@@ -65,7 +66,8 @@ def _analyse(subject: str, netlist: Netlist, library: Library) -> CriticalPath:
 
 def critical_path(subject: str, design: Mapped, liberty: Path) -> CriticalPath:
     def analyse() -> dict[str, object]:
-        return asdict(_analyse(subject, design.netlist, load_library(liberty)))
+        library = load_library(liberty)
+        return asdict(_analyse(subject, with_ideal_clock(design.netlist, library), library))
 
     parts = [design.file, liberty, sta_version()]
     return CriticalPath(**cache.measured_value("timing", parts, analyse))

@@ -1,6 +1,7 @@
 """The Verilated RTL."""
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -22,9 +23,11 @@ _UNPROBED_SECONDS = 5
 _WAVEFORM_FILE = "waveform.vcd"
 
 
-def _command(job: Job, *, waveform: bool = False) -> list[str | Path]:
+def model_command(job: Job, *, waveform: bool = False, probes: Sequence[Path] = ()) -> list[str | Path]:
+    """Returns the model's command line. `probes` are further files, which bind modules into the bench."""
     variant = job.variant
-    system = design(variant, job.core, waits=job.memory.has_waits).system()
+    plain = design(variant, job.core, waits=job.memory.has_waits)
+    system = replace(plain, bench=(*plain.bench, *probes)).system()
     model = build_model(variant.label, system, job.core.ours("rtl"), waveform=waveform)
     overlapping = [("overlaps", each.mask, each.match) for each in variant.instructions if each.overlaps]
     options = [("device", variant.device.size if variant.device else 0), *overlapping]
@@ -41,7 +44,7 @@ class Rtl(CycleSimulator):
     timer: tuple[int, int] | None = None
 
     def command(self, job: Job) -> list[str | Path]:
-        return [*_command(job), *(["timer", *map(str, self.timer)] if self.timer else [])]
+        return [*model_command(job), *(["timer", *map(str, self.timer)] if self.timer else [])]
 
     def versions(self, core: Core) -> dict[str, str]:
         return {"verilator": conda.version("verilator"), **core.versions()}
@@ -94,7 +97,7 @@ class Waveform(Simulator[None]):
 
     def command(self, job: Job) -> list[str | Path]:
         cycles = str(self.first_cycle), str(self.last_cycle)
-        return [*_command(job, waveform=True), "waveform", _WAVEFORM_FILE, *cycles]
+        return [*model_command(job, waveform=True), "waveform", _WAVEFORM_FILE, *cycles]
 
     def read(self, job: Job, folder: Path) -> None:
         if not (folder / _WAVEFORM_FILE).exists():

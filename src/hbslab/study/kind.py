@@ -52,6 +52,7 @@ TARGET = (
     MEMORIES,
 )
 LIBRARIES = Axis("libraries", "liberty", Path)
+CLOCK_GATING = Axis("clock_gating", "clock_gating", bool)
 SCHEDULES = Axis("schedules", "schedule", choices=inputs.SCHEDULES)
 INDEXES = Axis("indexes", "index", int)
 SAMPLES = Axis("samples", "sample", int, minimum=1, counts=True)

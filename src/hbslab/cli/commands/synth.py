@@ -28,6 +28,8 @@ def _print_cells(label: str, cost: Mapping[str, Any]) -> None:
         "  from": path["start"],
         "  to": path["end"],
     }
+    if cost["clock_gating"]:
+        fields["clock gates"] = f"{cost['clock_gates']:,}, for {cost['gated_flip_flops']:,} flip-flops"
     print_fields(None, fields.items())
 
 
@@ -48,7 +50,7 @@ _OWN = {
 }
 
 
-@options.taking(_OWN, options.LIBERTY, options.CORE, options.EXTENSIONS, options.CACHE)
+@options.taking(_OWN, options.CLOCK_GATING, options.LIBERTY, options.CORE, options.EXTENSIONS, options.CACHE)
 def command(
     variant: options.Variant,
     path: Annotated[bool, Option("--path", help="Also print the critical path, gate by gate.")] = False,

@@ -30,12 +30,13 @@ class Synth(Kind):
         kind.CORES,
         Axis("flows", "flow", default="both", choices=("both", "cells", "fpga")),
         kind.LIBRARIES,
+        kind.CLOCK_GATING,
     )
 
     def measure(self, point: Point, *, fresh: bool) -> Mapping[str, Any]:
         from hbslab.cost.synthesis import cost_record
 
-        record = cost_record(point.target(), _flows(point), _library(point))
+        record = cost_record(point.target(), _flows(point), _library(point), bool(point["clock_gating"]))
         record["provenance"].pop("timing_report", None)
         return record
 

@@ -149,12 +149,26 @@ class Crosscheck(Lockstep):
 class Energy(Run):
     """Estimates the energy on the variant's netlist, as `hbslab energy` does."""
 
-    axes = (*Lockstep.axes, kind.LIBRARIES, Axis("slices", "slice", int, minimum=1))
+    axes = (
+        *Lockstep.axes,
+        kind.LIBRARIES,
+        kind.CLOCK_GATING,
+        Axis("slices", "slice", int, minimum=1),
+        Axis("reaches", "reach", int, minimum=1),
+        Axis("access_pj", "access_pj"),
+    )
 
     def measure(self, point: Point, *, fresh: bool) -> Mapping[str, Any]:
         from hbslab.cost.energy import measure_energy
 
-        return measure_energy(point.case(), point.library(), point["slice"])
+        return measure_energy(
+            point.case(),
+            point.library(),
+            point["slice"],
+            reach=point["reach"],
+            clock_gating=bool(point["clock_gating"]),
+            access_pj=point["access_pj"],
+        )
 
     def tools(self, point: Point) -> Mapping[str, str]:
         from hbslab.cost.synthesis import tool_versions
