@@ -13,7 +13,7 @@ quoted = '$(subst ','\'',$1)'
 # GCC finds its 32-bit libraries only under the plain -march of HBS_LDFLAGS. But with -flto the link generates
 # the code, so it gets the full flags, and is told where the libraries are.
 DRY_RUN := -\#\#\#
-LIBRARIES = $(shell $(HBS_CC) $(HBS_LDFLAGS) $(filter -march=%,$(CFLAGS)) $(DRY_RUN) /dev/null 2>&1 \
+LIBRARIES = $(shell $(HBS_CC) $(LAYOUT) $(HBS_LDFLAGS) $(filter -march=%,$(CFLAGS)) $(DRY_RUN) /dev/null 2>&1 \
   | grep '^ ' | xargs printf '%s\n' | sed -n 's/ /\\ /g; /^-L/p')
 
 # The file `flags` changes when they do, so that no object outlives them.
@@ -21,12 +21,13 @@ ifneq ($(file <flags),$(HBS_CC) $(FLAGS) $(SOURCES))
 $(file >flags,$(HBS_CC) $(FLAGS) $(SOURCES))
 endif
 
-program.elf: $(OBJECTS) $(wildcard compiler/runtime/*.ld)
+program.elf system.elf: $(OBJECTS) $(wildcard compiler/runtime/*.ld)
 ifeq ($(filter -nostdlib,$(HBS_LDLIBS)),)
 	printf '%%rename link usual_link\n\n*link:\n%s %%(usual_link)\n' $(call quoted,$(LIBRARIES)) >link.specs
-	$(HBS_CC) $(HBS_LDFLAGS) $(filter-out --specs=%,$(FLAGS)) --specs=link.specs $(OBJECTS) $(HBS_LDLIBS) -o $@
+	$(HBS_CC) $(LAYOUT) $(HBS_LDFLAGS) $(filter-out --specs=%,$(FLAGS)) --specs=link.specs $(OBJECTS) \
+	  $(HBS_LDLIBS) -o $@
 else
-	$(HBS_CC) $(HBS_LDFLAGS) $(FLAGS) $(OBJECTS) $(HBS_LDLIBS) -o $@
+	$(HBS_CC) $(LAYOUT) $(HBS_LDFLAGS) $(FLAGS) $(OBJECTS) $(HBS_LDLIBS) -o $@
 endif
 
 # The preprocessor lists the headers that it read. It does not see what the assembler includes.
@@ -46,3 +47,6 @@ spike/libhbslab.so: $(shell find spike -type f ! -name libhbslab.so ! -name '* *
 plugin:
 	$(CXX) $(HBS_PLUGIN_FLAGS) -D_GLIBCXX_USE_CXX11_ABI=$(SPIKE_ABI) -isystem $(call quoted,$(SPIKE_INCLUDE)) \
 	  -shared $(HBS_PLUGIN_SOURCES) -o spike/libhbslab.so
+
+# The targets sim and fpga
+include system/system.mk

@@ -20,8 +20,17 @@ _KILO_COLUMNS = {
     "control_ge": "Control",
 }
 _PLAIN_COLUMNS = {"period_ns": "Period (ns)", "luts": "LUTs", "flip_flops": "Flip-flops"}
+_ECP5_COLUMNS = {
+    "ecp5_luts": "ECP5 LUTs",
+    "ecp5_flip_flops": "ECP5 flip-flops",
+    "fmax_mhz": "Routed clock (MHz)",
+    "fmax_min_mhz": "Slowest seed (MHz)",
+    "fmax_max_mhz": "Fastest seed (MHz)",
+}
+_PLAIN_COLUMNS |= _ECP5_COLUMNS
 FORMATS = {
     **dict.fromkeys(_KILO_COLUMNS.values(), ",.1f"),
+    **{title: ".1f" if "MHz" in title else ",.0f" for title in _ECP5_COLUMNS.values()},
     "Period (ns)": ".2f",
     "Period change": "+.1%",
     "LUTs": ",.0f",

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from hbslab import cache
-from hbslab.api.measuring import Place, Places, choices
+from hbslab.api.measuring import Place, Places, case_of, choices
 from hbslab.api.records import Export, Latency, Synthesis
 from hbslab.errors import InputError
-from hbslab.parsing import choose
+from hbslab.parsing import check_range, choose, option
 from hbslab.runs.parse import parse_target
 from hbslab.runs.request import Request, as_list
 from hbslab.schemes import parse_params, parse_signature_scheme
@@ -21,6 +21,7 @@ def synth(
     variant: str,
     *,
     flow: str | None = None,
+    seeds: int | None = None,
     liberty: Places | None = None,
     dont_use: str | Sequence[str] = (),
     clock_gating: bool = False,
@@ -31,14 +32,20 @@ def synth(
 ) -> Synthesis:
     """Synthesises core and extension, as `hbslab synth` does. `flow` is "cells" or "fpga", or else both run.
 
+    The flow "ecp5" places and routes, with so many `seeds`.
     `liberty` is a library's name or file, or a list of files, and `dont_use` has patterns for cells to leave
     out. `netlist` names a new Verilog file for the standard cells.
     """
+    from hbslab.cost.ecp5 import MAX_SEEDS
     from hbslab.cost.library_files import liberty_file
     from hbslab.cost.synthesis import FLOWS, cost_record, netlist_verilog
 
     target = parse_target(Request.from_json(choices(locals())))
-    flows = (choose("flow", flow, FLOWS),) if flow else FLOWS
+    flows = (choose("flow", flow, (*FLOWS, "ecp5")),) if flow else FLOWS
+    if seeds is not None:
+        if "ecp5" not in flows:
+            raise InputError("--seeds belongs to place and route; add '--flow ecp5', or drop it")
+        check_range("seeds", seeds, 1, MAX_SEEDS)
     if "cells" not in flows and (liberty or dont_use or clock_gating or netlist):
         raise InputError(
             "--liberty, --dont-use, --clock-gating and --netlist belong to standard cells; "
@@ -48,7 +55,7 @@ def synth(
         raise InputError(f"cannot write {netlist}: name a new file in a folder that exists")
     library = liberty_file(liberty, as_list(dont_use)) if "cells" in flows else None
     with cache.bypassed(not use_cache):
-        cost = cost_record(target, flows, library, clock_gating)
+        cost = cost_record(target, flows, library, clock_gating, seeds=seeds)
     if netlist:
         Path(netlist).write_text(netlist_verilog(target, library, clock_gating))
     return Synthesis(variant=target.variant.label, core=target.core.name, clock_gating=clock_gating, **cost)
@@ -129,19 +136,33 @@ def export(
     out: Place | None = None,
     params: str | None = None,
     *,
+    workload: Places | None = None,
+    ram_base: int | str | None = None,
+    ram_size: int | str | None = None,
     cflags: str = "",
     compiler: str = "gcc",
     core: str = "cv32e40x",
     memory: str = "ideal",
     extensions: Places = (),
+    **options: Any,
 ) -> Export:
-    """Writes a variant's headers, kernels, plug-in and RTL into a new folder, as `hbslab export` does."""
-    from hbslab.export import export_files
+    """Writes a variant's software, RTL and a complete system into a new folder, as `hbslab export` does.
+
+    The system's firmware is `workload`, or the files of a program, with the `options` of `run`.
+    """
+    from hbslab.export import gather
+    from hbslab.export.ram import Ram
     from hbslab.paths import fill_folder, require_empty
 
-    target = parse_target(Request.from_json(choices(locals())))
+    case = case_of(workload, locals(), check="exit") if workload else None
+    target = case.target if case else parse_target(Request.from_json(choices(locals())))
+    if not case and (given := [name for name, value in options.items() if value is not None]):
+        name = {"defines": "define", "data_files": "file"}.get(given[0], given[0])
+        raise InputError(f"{option(name)} is for the firmware; name one with --workload")
     label = target.variant.label
     folder = Path(out or "hbslab-" + re.sub(r"\W", "-", label.replace("=", "")))
     require_empty(folder)
-    fill_folder(folder, files := export_files(target, parse_params(params) if params else None))
-    return Export(variant=label, folder=folder, files=list(files))
+    scheme = case.scheme if case else parse_params(params) if params else None
+    files, firmware = gather(target, scheme, case, Ram.of(ram_base, ram_size))
+    fill_folder(folder, files)
+    return Export(variant=label, folder=folder, files=list(files), **(firmware.facts() if firmware else {}))

@@ -15,12 +15,14 @@ from hbslab.isa.cores import CORES, DEFAULT_CORE, Core
 from hbslab.parsing import choose
 from hbslab.paths import cache_root
 from hbslab.sim import RTL, SIMULATORS
-from hbslab.tools import compilers, conda, debian, spike
+from hbslab.tools import compilers, conda, debian, nextpnr, spike
 from hbslab.tools.process import tool_version
 from hbslab.tools.toolchain import CLANG, GCC, Toolchain, parse_toolchain
 
 PROGRAMS, HARDWARE, SYNTHESIS, EXPORTS = "programs", "RTL", "synthesis", "exports"
 _EVERYTHING = (PROGRAMS, HARDWARE, SYNTHESIS, EXPORTS)
+# It is large, and no default needs it, so it is checked only on request.
+PLACEMENT = "place and route"
 _COMMANDS = {
     **dict.fromkeys(("run", "profile", "compare", "card"), (PROGRAMS,)),
     "crosscheck": (PROGRAMS, HARDWARE),
@@ -28,6 +30,9 @@ _COMMANDS = {
     **dict.fromkeys(("energy", "latency"), (PROGRAMS, SYNTHESIS)),
     **dict.fromkeys(("study", "reproduce"), (PROGRAMS, HARDWARE, SYNTHESIS)),
     "export": (PROGRAMS, EXPORTS),
+    # The targets of an export's Makefile
+    "sim": (HARDWARE,),
+    "fpga": (PLACEMENT,),
 }
 _LATER = "; hbslab fetches it on first use"
 
@@ -61,8 +66,8 @@ def _conda_version(name: str) -> str:
     return version
 
 
-def _conda_program(name: str, use: str) -> _Tool:
-    return _Tool(name.capitalize(), (use,), partial(_conda_version, name), partial(conda.program, name))
+def _conda_program(name: str, *uses: str) -> _Tool:
+    return _Tool(name.capitalize(), uses, partial(_conda_version, name), partial(conda.program, name))
 
 
 def _compiler(toolchain: Toolchain) -> str:
@@ -120,7 +125,10 @@ def _tools(toolchain: Toolchain, cores: Iterable[Core]) -> list[_Tool]:
         _Tool("Spike", (PROGRAMS,), spike_version, spike.find_spike),
         *map(_core, cores),
         _conda_program("verilator", HARDWARE),
-        _conda_program("yosys", SYNTHESIS),
+        _conda_program("yosys", SYNTHESIS, PLACEMENT),
+        _Tool(
+            "nextpnr", (PLACEMENT,), lambda: nextpnr.version() + _LATER * nextpnr.is_missing(), nextpnr.fetch
+        ),
         _debian_program("OpenSTA", SYNTHESIS, workspace.sta_program, debian.OPENSTA, "-version"),
         _Tool("cell library", (SYNTHESIS,), cells, library_files.default_liberty),
         _Tool("make", (EXPORTS,), lambda: tool_version(compilers.find_program("make", "make", "PATH"))),

@@ -53,7 +53,7 @@ def subject(words: Places, *, files_first: bool = False) -> dict[str, Any]:
     return {"files": listed}
 
 
-def _case(words: Places, arguments: Mapping[str, Any], **usual: Any) -> Case:
+def case_of(words: Places, arguments: Mapping[str, Any], **usual: Any) -> Case:
     """Parses a function's arguments. `usual` are its defaults for a user's program."""
     fields = subject(words, files_first=usual.pop("files_first", False))
     if "files" in fields:
@@ -105,7 +105,7 @@ def run(
     `save_public_key` and `save_signature` name files for those outputs.
     `save_elf`, `trace`, `pipeline` and `waveform` name files to write; `cycles` limits them, as "FIRST:LAST".
     """
-    case = _case(workload, locals(), check="exit")
+    case = case_of(workload, locals(), check="exit")
     saved = SavedFiles.of(locals(), case)
     DebugFiles.of(locals(), case.request().files).write(case)
     with _diagnosing(case), cache.bypassed(not use_cache):
@@ -152,7 +152,7 @@ def profile(
         "function": function,
         "max_cycles": max_cycles,
     } | options
-    case = _case(files, locals(), files_first=True, workload="profile")
+    case = case_of(files, locals(), files_first=True, workload="profile")
     DebugFiles.of(locals(), case.request().files).write(case)
     with _diagnosing(case), cache.bypassed(not use_cache):
         measured = runner.profile(case)
@@ -192,7 +192,7 @@ def compare(
         options.pop("check", None)  # The baseline's output is the standard, which the runs are held to below.
 
     def case_on(name: str, **changes: Any) -> Case:
-        return _case(workload, arguments | {"variant": name} | changes, check="exit")
+        return case_of(workload, arguments | {"variant": name} | changes, check="exit")
 
     listed = {(case := case_on(name)).request(): case for name in names}
     pairs = []
@@ -303,7 +303,7 @@ def crosscheck(
         raise InputError("give either a workload, or your program's files, or --random N")
     if not workload:
         return _crosscheck_random(random or 0, given, DebugFiles.of(locals()).waveform_alone())
-    case = _case(workload, locals(), files_first=True).on(RTL)
+    case = case_of(workload, locals(), files_first=True).on(RTL)
     DebugFiles.of(locals(), case.request().files).write(case)
     with _diagnosing(case):
         agreement, result = crosscheck_case(case, _command_line(as_list(workload), given))
@@ -364,7 +364,7 @@ def energy(
     from hbslab.cost.energy import measure_energy
     from hbslab.cost.library_files import liberty_file
 
-    case = _case(workload, locals(), check="exit")
+    case = case_of(workload, locals(), check="exit")
     library = liberty_file(liberty, as_list(dont_use))
     with cache.bypassed(not use_cache):
         found = measure_energy(

@@ -144,6 +144,19 @@ class Synthesis(Record):
     dsps: int
     added_luts: int
     added_flip_flops: int
+    # On an ECP5, after place and route:
+    ecp5_device: str
+    fmax_mhz: float
+    """The median over the seeds."""
+    fmax_min_mhz: float
+    fmax_max_mhz: float
+    seeds: int
+    wire_share: float
+    ecp5_luts: int
+    ecp5_flip_flops: int
+    ecp5_dsps: int
+    ecp5_added_luts: int
+    ecp5_added_flip_flops: int
 
 
 class Latency(Record):
@@ -192,3 +205,9 @@ class Export(Record):
     variant: str
     folder: Path
     files: list[str]
+    # If it has a system:
+    workload: str
+    cycles: int
+    """What `run` gives."""
+    ram_base: int
+    ram_size: int

@@ -89,11 +89,13 @@ def build_program(
     modules: Sequence[Module] = (),
     toolchain: Toolchain = GCC,
     core: Core = DEFAULT_CORE,
+    link_scripts: Mapping[str, str] | None = None,
 ) -> Program:
     """Returns the ELF file of these sources, objects and libraries.
 
     The default flags come first, then `flags`, then the toolchain's.
     `own_defines` reach the first source alone, so that programs which differ only there share their objects.
+    `link_scripts` are texts that take the place of the runtime's link.ld or memory.ld.
     """
     versions = toolchain.versions()
     compiler, runtime = toolchain.compiler(), data_root() / "compiler/runtime"
@@ -123,7 +125,9 @@ def build_program(
         undefined = [*machine, *flags, *toolchain.user_flags(), *searching]
         theirs += [module_object(module, toolchain, undefined) for module in modules]
         libraries = [each for each in theirs if each.path.suffix == ".a"]
-        linking = [f"-L{runtime}", f"-T{runtime / 'link.ld'}", *options, *searching, *LINK_FLAGS]
+        scripts = [generated_folder(link_scripts), runtime] if link_scripts else [runtime]
+        script = next(each / "link.ld" for each in scripts if (each / "link.ld").exists())
+        linking = [*(f"-L{each}" for each in scripts), f"-T{script}", *options, *searching, *LINK_FLAGS]
         if specs := toolchain.library_specs():
             linking.append(f"--specs={generated_folder({'specs': specs}) / 'specs'}")
         if libraries:
@@ -138,7 +142,7 @@ def build_program(
 
     parts = [versions, str(compiler), core.name, options, own, searching, [*map(str, files)], repr(modules)]
     try:
-        folder = cache.derived("program", parts, produce)
+        folder = cache.derived("program", [*parts, link_scripts], produce)
     except CompileError as error:
         raise CompileError(f"the program does not compile:\n{error}") from None
     warnings, key, inputs = json.loads((folder / "build.json").read_bytes())

@@ -10,6 +10,7 @@ from hbslab.isa.cores import DEFAULT_CORE, Core
 from hbslab.isa.emit.rtl_package import port_groups, rtl_package
 from hbslab.isa.emit.rtl_unit import rtl_unit
 from hbslab.isa.model import Variant
+from hbslab.isa.platform import RAM_BASE
 from hbslab.paths import data_root
 
 TOP = "hbs_cpu"
@@ -58,10 +59,12 @@ def check_buildable(variant: Variant, core: Core) -> None:
         )
 
 
-def design(variant: Variant, core: Core = DEFAULT_CORE, *, waits: bool = False) -> Design:
+def design(
+    variant: Variant, core: Core = DEFAULT_CORE, *, waits: bool = False, ram_base: int = RAM_BASE
+) -> Design:
     """Returns the design. With `waits` it is for simulation alone, behind a memory with wait states."""
     check_buildable(variant, core)
-    texts = {"hbs_isa_pkg.sv": rtl_package(variant), "hbs_unit.sv": rtl_unit(variant, held=waits)}
+    texts = {"hbs_isa_pkg.sv": rtl_package(variant, ram_base), "hbs_unit.sv": rtl_unit(variant, held=waits)}
     package, wrapper = (generated_folder(texts) / name for name in texts)
     unit, replaces = (variant.rtl.sources, variant.rtl.replaces) if variant.rtl else ((), {})
     ours = core.ours("rtl")

@@ -13,10 +13,14 @@ from hbslab.tools.process import run_tool
 TOP = "hbs_system"
 
 
+def settings() -> dict[str, str]:
+    """Returns the environment variables with which Verilator finds its own files."""
+    root = conda.location("verilator").parents[1] / "share/verilator"
+    return {} if conda.own_program("verilator") else {"VERILATOR_ROOT": str(root)}
+
+
 def _environment() -> dict[str, str]:
-    if conda.own_program("verilator"):
-        return dict(os.environ)
-    return {**os.environ, "VERILATOR_ROOT": str(conda.program("verilator").parents[1] / "share/verilator")}
+    return {**os.environ, **settings()}
 
 
 def include_folder() -> Path:

@@ -32,7 +32,7 @@ def _read_alone(module: Design) -> str:
         return work.read("module.il")
 
 
-def _flattening_outer_rounds(design: Design, work: Workspace) -> list[str]:
+def flattening_outer_rounds(design: Design, work: Workspace) -> list[str]:
     """Returns the Yosys commands that leave only those rounds apart that lie between two others.
 
     The ends of a stack share many LUTs with the multiplexers around it, so they must be mapped together.
@@ -53,7 +53,7 @@ def _flattening_outer_rounds(design: Design, work: Workspace) -> list[str]:
 
 def _synthesise(design: Design, folder: Path) -> None:
     with workspace(design.name) as work, progress.task(f"Mapping {design.name} to Xilinx 7"):
-        script = [*work.reading(design), *_flattening_outer_rounds(design, work), *_SYNTHESISE]
+        script = [*work.reading(design), *flattening_outer_rounds(design, work), *_SYNTHESISE]
         work.yosys("xilinx", [*script, "tee -q -o cells.json stat -json"], "cells.json")
         modules = json.loads(work.read("cells.json"))["modules"]
         cells = Counter(modules[f"\\{design.top}"]["num_cells_by_type"])

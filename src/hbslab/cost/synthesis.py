@@ -7,7 +7,7 @@ from typing import Any
 from hbslab import cache
 from hbslab.basis import Basis
 from hbslab.build import rtl
-from hbslab.cost import fpga
+from hbslab.cost import ecp5, fpga
 from hbslab.cost.design import Design
 from hbslab.cost.library_files import default_liberty, liberty_file, load_library
 from hbslab.cost.mapping import mapped
@@ -17,6 +17,7 @@ from hbslab.isa import resolve_variant
 from hbslab.runs.case import BASELINE, Target
 
 FLOWS = ("cells", "fpga")
+"""Those that run by default. The flow "ecp5" takes minutes, so it runs on request only."""
 
 
 @dataclass(frozen=True)
@@ -124,11 +125,11 @@ def tool_versions(target: Target, flows: tuple[str, ...], liberty: Path | None) 
     versions = {"yosys": yosys_version(), **target.core.versions()}
     if "cells" in flows:
         versions |= {"opensta": sta_version(), "liberty_sha256": cache.file_digest(liberty_file(liberty))}
-    return versions
+    return versions | (ecp5.versions() if "ecp5" in flows else {})
 
 
 def cost_record(
-    target: Target, flows: tuple[str, ...] = FLOWS, liberty: Path | None = None, clock_gating: bool = False
+    target: Target, flows: tuple[str, ...] = FLOWS, liberty: Path | None = None, clock_gating: bool = False, *, seeds: int | None = None
 ) -> dict[str, Any]:
     """Returns the figures of these flows as JSON values."""
     provenance = {
@@ -141,6 +142,8 @@ def cost_record(
         provenance["timing_report"] = record["critical_path"].pop("report")
     if "fpga" in flows:
         record |= asdict(fpga_cost(target))
+    if "ecp5" in flows:
+        record |= asdict(ecp5.ecp5_cost(design_of(target), _plain_core(target), seeds or ecp5.DEFAULT_SEEDS))
     return record | {"provenance": provenance}
 
 

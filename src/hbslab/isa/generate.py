@@ -29,16 +29,20 @@ def platform_header() -> str:
     return f"{opening}\n{constants}\n}}  // namespace hbs\n"
 
 
+def memory_script(base: int, bulk: int, stack_bottom: int, stack_top: int) -> str:
+    """Returns the text of a memory.ld, which the runtime's link.ld includes."""
+    return (
+        f"MEMORY {{ ram (rwx) : ORIGIN = {base:#x}, LENGTH = {bulk - base:#x} }}\n"
+        f"__bulk_start = {bulk:#x};\nPROVIDE(hbs_bulk = __bulk_start);\n"
+        f"__stack_bottom = {stack_bottom:#x};\n__stack_top = {stack_top:#x};\n"
+    )
+
+
 def linker_memory() -> str:
     stack_top = platform.STACK_TOP
     stack_bottom = stack_top - platform.STACK_BYTES
     bulk = stack_bottom - platform.BULK_BYTES
-    return (
-        f"/* {_FROM_PLATFORM} */\n"
-        f"MEMORY {{ ram (rwx) : ORIGIN = {platform.RAM_BASE:#x}, LENGTH = {bulk - platform.RAM_BASE:#x} }}\n"
-        f"__bulk_start = {bulk:#x};\nPROVIDE(hbs_bulk = __bulk_start);\n"
-        f"__stack_bottom = {stack_bottom:#x};\n__stack_top = {stack_top:#x};\n"
-    )
+    return f"/* {_FROM_PLATFORM} */\n{memory_script(platform.RAM_BASE, bulk, stack_bottom, stack_top)}"
 
 
 def core_table() -> str:

@@ -114,7 +114,11 @@ class Instruction:
     @property
     def guards(self) -> tuple[Expression, ...]:
         """The conditions under which it does not trap: ranges, the addresses, and `require`."""
-        return (*self.range_guards, *self._address_guards, *self.require)
+        return self.guards_at(RAM_BASE)
+
+    def guards_at(self, ram_base: int) -> tuple[Expression, ...]:
+        """Returns its guards in a system that has its RAM at this address."""
+        return (*self.range_guards, *self._address_guards(ram_base), *self.require)
 
     @property
     def range_guards(self) -> tuple[Expression, ...]:
@@ -126,14 +130,13 @@ class Instruction:
                 texts.append(f"{operand.name} <= {operand.maximum}")
         return tuple(map(Expression.parse, texts))
 
-    @property
-    def _address_guards(self) -> tuple[Expression, ...]:
+    def _address_guards(self, ram_base: int) -> tuple[Expression, ...]:
         texts = []
         ram_bits, guard_bits = RAM_BYTES.bit_length() - 1, GUARD_BYTES.bit_length() - 1
         for address in dict.fromkeys(memory.address for memory in self.memory):
             if self.alignment(address) > 1:
                 texts.append(f"bits({address}, 1, 0) == 0")
-            texts.append(f"bits({address}, 31, {ram_bits}) == {RAM_BASE >> ram_bits}")
+            texts.append(f"bits({address}, 31, {ram_bits}) == {ram_base >> ram_bits}")
             texts.append(f"bits({address}, {ram_bits - 1}, {guard_bits}) != {RAM_BYTES // GUARD_BYTES - 1}")
         return tuple(map(Expression.parse, texts))
 

@@ -84,14 +84,14 @@ def memory_for(used: Sequence[range]) -> tuple[range, ...]:
     return (*blocks, *([range(LOADER, 1 << 32)] if any(each.start >= LOADER for each in used) else []))
 
 
-def argument_block(arguments: Iterable[str]) -> bytes:
+def argument_block(arguments: Iterable[str], stack_top: int = STACK_TOP) -> bytes:
     """Returns what lies above the stack of a new process: argc, argv, an empty environment, and texts."""
     texts = [os.fsencode(argument) + b"\0" for argument in arguments]
-    pointers, place = [], STACK_TOP + 4 * (len(texts) + 3)
+    pointers, place = [], stack_top + 4 * (len(texts) + 3)
     for text in texts:
         pointers.append(place)
         place += len(text)
-    if place - STACK_TOP > GUARD_BYTES:
+    if place - stack_top > GUARD_BYTES:
         raise InputError(
             f"the program's arguments take over {GUARD_BYTES:,} bytes; give long input as a file"
         )

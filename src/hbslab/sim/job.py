@@ -62,7 +62,8 @@ def stack_range(job: Job, elf: Elf) -> range:
     return range(elf.symbols["__bulk_start" if roomy else "__stack_bottom"], elf.symbols["__stack_top"])
 
 
-def _address(elf: Elf, place: Place, size: int) -> int:
+def address_of(elf: Elf, place: Place, size: int) -> int:
+    """Returns the address of a place, which must have room for so many bytes."""
     symbol, offset = (place, 0) if isinstance(place, str) else place
     if symbol not in elf.symbols:
         raise unknown_name("symbol", symbol, elf.symbols)
@@ -71,6 +72,15 @@ def _address(elf: Elf, place: Place, size: int) -> int:
     if size > room:
         raise InputError(f"{size} bytes do not fit into {symbol}, which has room for {room}")
     return address
+
+
+def loads(job: Job, elf: Elf) -> list[tuple[int, bytes]]:
+    """Returns what is in memory at the start, by address: the arguments, the program and its inputs."""
+    top = STACK_TOP if elf.has_loader else elf.symbols.get("__stack_top", STACK_TOP)
+    starts_as_process = elf.has_loader or "hbs_fatal_trap" in elf.symbols
+    loaded = [(top, hosting.argument_block(job.arguments, top))] if starts_as_process else []
+    loaded += [(segment.address, segment.data) for segment in elf.segments]
+    return loaded + [(address_of(elf, place, len(data)), data) for place, data in job.inputs.items()]
 
 
 def _region_lines(job: Job, elf: Elf) -> list[str]:
@@ -150,13 +160,9 @@ def write_job(job: Job, folder: Path, *, trace: str | None = None) -> None:
     for number, (name, data) in enumerate(job.files.items()):
         (folder / f"file{number}").write_bytes(data)
         lines.append(f"file {_quoted(name)} file{number}")
-    starts_as_process = elf.has_loader or "hbs_fatal_trap" in elf.symbols
-    loads = [(STACK_TOP, hosting.argument_block(job.arguments))] if starts_as_process else []
-    loads += [(segment.address, segment.data) for segment in elf.segments]
-    loads += [(_address(elf, place, len(data)), data) for place, data in job.inputs.items()]
-    for number, (address, data) in enumerate(loads):
+    for number, (address, data) in enumerate(loads(job, elf)):
         (folder / f"in{number}").write_bytes(data)
         lines.append(f"load {address} {len(data)} in{number}")
     for number, (place, size) in enumerate(job.outputs.items()):
-        lines.append(f"dump {_address(elf, place, size)} {size} out{number}")
+        lines.append(f"dump {address_of(elf, place, size)} {size} out{number}")
     (folder / JOB_FILE).write_bytes(os.fsencode("\n".join(lines) + "\n"))

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from hbslab import cache, progress
 from hbslab.errors import ToolError
+from hbslab.paths import cache_root
 from hbslab.tools.process import tool_identity
 
 if TYPE_CHECKING:
@@ -74,6 +75,12 @@ def program(name: str) -> Path:
     damaged = cache.find("tools", _entry_key(name)) is not None
     folder = cache.entry("tools", _entry_key(name), lambda draft: _install(name, draft), refresh=damaged)
     return folder / _PREFIX / "bin" / _PACKAGES[name].program
+
+
+def location(name: str) -> Path:
+    """Returns the path that `program` gives. It installs nothing."""
+    fetched = cache_root() / "tools" / _entry_key(name) / _PREFIX / "bin" / _PACKAGES[name].program
+    return own_program(name) or fetched
 
 
 def version(name: str) -> str:

@@ -42,8 +42,29 @@ def _print_fpga(label: str, cost: Mapping[str, Any]) -> None:
     print_table(f"{label} on Xilinx 7", ["resource", ">total", ">added"], rows)
 
 
+def _print_ecp5(label: str, cost: Mapping[str, Any]) -> None:
+    rows = [
+        ("LUTs", cost["ecp5_luts"], cost["ecp5_added_luts"]),
+        ("flip-flops", cost["ecp5_flip_flops"], cost["ecp5_added_flip_flops"]),
+        ("multipliers", cost["ecp5_dsps"], None),
+    ]
+    print_table(f"{label} on {cost['ecp5_device']}", ["resource", ">total", ">added"], rows)
+    spread = (
+        f"the median of {cost['seeds']} seeds, from {cost['fmax_min_mhz']:.1f} to {cost['fmax_max_mhz']:.1f}"
+    )
+    fields = {
+        "clock": f"{cost['fmax_mhz']:.1f} MHz ({spread if cost['seeds'] > 1 else 'one seed'})",
+        "wires": f"{cost['wire_share']:.0%} of the critical path",
+    }
+    print_fields(None, fields.items())
+    print("nextpnr's timing after place and route, without memories.")
+
+
 _OWN = {
-    "flow": options.optional(str, "--flow", "cells|fpga", "Only the standard-cell or the Xilinx figures."),
+    "flow": options.optional(
+        str, "--flow", "cells|fpga|ecp5", "Only standard cells, only Xilinx 7, or place and route on an ECP5."
+    ),
+    "seeds": options.optional(int, "--seeds", "N", "How often to place and route. Default: 3."),
     "netlist": options.optional(
         Path, "--netlist", "FILE", "Write the standard-cell netlist to a new Verilog file."
     ),
@@ -57,8 +78,8 @@ def command(
     as_json: options.Json = False,
     **given: Any,
 ) -> None:
-    if path and given.get("flow", "").strip().lower() == "fpga":
-        raise InputError("--path belongs to standard cells; drop it or '--flow fpga'")
+    if path and given.get("flow", "").strip().lower() in ("fpga", "ecp5"):
+        raise InputError("--path belongs to standard cells; drop it or '--flow'")
     cost = api.synth(variant, **given).to_json()
     if as_json:
         print_json(cost)
@@ -70,6 +91,9 @@ def command(
         print(cost["provenance"]["timing_report"])
     if "luts" in cost:
         _print_fpga(label, cost)
-    print("Synthesis estimates, without wires, clock tree and memories.")
+    if "fmax_mhz" in cost:
+        _print_ecp5(label, cost)
+    else:
+        print("Synthesis estimates, without wires, clock tree and memories.")
     if cost["excludes_sram"]:
         print("The extension's own SRAM is left out too.")

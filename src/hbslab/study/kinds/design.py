@@ -23,20 +23,25 @@ def _library(point: Point) -> Path | None:
 
 
 class Synth(Kind):
-    """Synthesises a variant on standard cells, for Xilinx 7, or both."""
+    """Synthesises a variant on standard cells, for Xilinx 7, or both; or places and routes it."""
 
     axes = (
         kind.VARIANTS,
         kind.CORES,
-        Axis("flows", "flow", default="both", choices=("both", "cells", "fpga")),
+        Axis("flows", "flow", default="both", choices=("both", "cells", "fpga", "ecp5")),
         kind.LIBRARIES,
         kind.CLOCK_GATING,
+        Axis("placement_seeds", "placement_seeds", int, minimum=1, maximum=100),
     )
+
+    def normalise(self, point: Point) -> Point:
+        return point.with_values(**{"liberty" if point["flow"] == "ecp5" else "placement_seeds": None})
 
     def measure(self, point: Point, *, fresh: bool) -> Mapping[str, Any]:
         from hbslab.cost.synthesis import cost_record
 
-        record = cost_record(point.target(), _flows(point), _library(point), bool(point["clock_gating"]))
+        gating, seeds = bool(point["clock_gating"]), point["placement_seeds"]
+        record = cost_record(point.target(), _flows(point), _library(point), gating, seeds=seeds)
         record["provenance"].pop("timing_report", None)
         return record
 
@@ -46,6 +51,8 @@ class Synth(Kind):
         return tool_versions(point.target(), _flows(point), _library(point))
 
     def seconds(self, point: Point) -> float:
+        if point["flow"] == "ecp5":
+            return 200.0 * float(point["placement_seeds"] or 3)
         return 30.0 * len(_flows(point))
 
 

@@ -10,36 +10,40 @@ from pathlib import Path
 from hbslab.build import kernels, plugin, program, rtl
 from hbslab.build.staging import stage
 from hbslab.errors import InputError
-from hbslab.isa.emit.reference import variant_reference
 from hbslab.paths import data_root
-from hbslab.runs.built_in import WORKLOADS
 from hbslab.runs.case import Target
 from hbslab.schemes import Scheme
 from hbslab.sim.spike import MACHINE_OPTIONS
 from hbslab.tools import debian
 from hbslab.tools.spike import find_spike
-from hbslab.tools.toolchain import DEFAULT_FLAGS, PREFIXES
+from hbslab.tools.toolchain import DEFAULT_FLAGS, PREFIXES, Toolchain
 
+EXAMPLE = data_root() / "compiler/export/main.c"
 _ROOT = "$(HBS_ROOT)"
 _KERNEL_SUFFIXES = (".c", ".h", ".S", ".inc")
 
 
-def _for_make(text: str) -> str:
+def for_make(text: str) -> str:
     """Escapes text for the value of a make variable."""
     if "\n" in text:
         raise InputError(f"make cannot hold the line break in {text!r}; write it on one line")
     return re.sub(r"(\\*)#", r"\1\1\\#", text.replace("$", "$$"))
 
 
-def _words(flags: Iterable[str]) -> list[str]:
-    return [_for_make(shlex.quote(flag)) for flag in flags]
+def make_words(flags: Iterable[str]) -> list[str]:
+    return [for_make(shlex.quote(flag)) for flag in flags]
+
+
+def is_usual(toolchain: Toolchain) -> bool:
+    """Whether it is the GCC that the Makefile's CROSS names, so that the export needs no path to it."""
+    return str(toolchain.checked_compiler()) == shutil.which(f"{PREFIXES[0]}gcc")
 
 
 def _normal(paths: Iterable[Path]) -> list[Path]:
     return [Path(os.path.normpath(path)) for path in paths]
 
 
-class _Export:
+class Sources:
     """Gathers files by their path in the export, and the make variables that name them."""
 
     def __init__(self, target: Target) -> None:
@@ -64,15 +68,14 @@ class _Export:
         self.files |= {path.name: path for path in (base / "export").iterdir()}
         include, runtime = f"{_ROOT}/compiler/include", f"{_ROOT}/compiler/runtime"
         toolchain = self.target.toolchain
-        machine = _words(toolchain.compile_flags(self.variant.march))
-        flags = [*machine, *DEFAULT_FLAGS, *self.target.core.flags, *_words(toolchain.user_flags())]
-        # The Makefile's CROSS names the usual GCC, so that the export can move to another machine.
-        if str(toolchain.checked_compiler()) != shutil.which(f"{PREFIXES[0]}gcc"):
-            self.set("HBS_CC", _words([str(toolchain.compiler())]), "?=")
+        machine = make_words(toolchain.compile_flags(self.variant.march))
+        flags = [*machine, *DEFAULT_FLAGS, *self.target.core.flags, *make_words(toolchain.user_flags())]
+        if not is_usual(toolchain):
+            self.set("HBS_CC", make_words([str(toolchain.compiler())]), "?=")
         self.set("HBS_CFLAGS", [*flags, f"-I{include}", f"-Wa,-I{include}"])
         plain = [f"-march={toolchain.base}", *machine[1:]]
         self.set("HBS_LDFLAGS", [*plain, *program.LINK_FLAGS, f"-L{runtime}", f"-T{runtime}/link.ld"])
-        self.set("HBS_LDLIBS", _words(toolchain.library_flags()))
+        self.set("HBS_LDLIBS", make_words(toolchain.library_flags()))
         self.set("HBS_RUNTIME_SOURCES", self.add("compiler", base, program.runtime_sources(self.target.core)))
 
     def add_kernels(self, params: Scheme) -> None:
@@ -83,7 +86,7 @@ class _Export:
         sources = self.add("kernels", base, kernels.kernel_sources(defines))
         # Our own back ends share files with their neighbours.
         ours = backend.folder.is_relative_to(base)
-        example = self.target.build([data_root() / "compiler/export/main.c"], defines)
+        example = self.target.build([EXAMPLE], defines)
         homes = [backend.folder, *(source.parent for source in backend.sources)]
         below_homes = (path for path in example.inputs if any(map(path.is_relative_to, homes)))
         included = [] if ours else _normal(below_homes)
@@ -95,7 +98,7 @@ class _Export:
         sources += self.add("kernels/backends", home, backend.sources)
         folder = Path("kernels/backends", backend.folder.relative_to(home)).as_posix()
         self.variables.append(f"# The kernels, for {params.name}")
-        macros = _words(program.define_flags(defines))
+        macros = make_words(program.define_flags(defines))
         self.set("HBS_KERNEL_FLAGS", [f"-I{_ROOT}/{folder}", f"-I{_ROOT}/kernels/include", *macros])
         self.set("HBS_KERNEL_SOURCES", sources)
         for name in (*sources, folder):
@@ -119,10 +122,10 @@ class _Export:
             includes.append(Path("spike", headers[0].parent.relative_to(base)).as_posix())
         self.files |= {f"spike/{name}": text for name, text in plugin.generated_sources(self.variant).items()}
         self.files[f"spike/{plugin.PLUGIN_FILE}"] = plugin.build_plugin(self.variant, self.target.core)
-        self.set("SPIKE", [_for_make(str(spike.program))], "?=")
-        self.set("SPIKE_INCLUDE", [_for_make(str(spike.include))], "?=")
+        self.set("SPIKE", [for_make(str(spike.program))], "?=")
+        self.set("SPIKE_INCLUDE", [for_make(str(spike.include))], "?=")
         if not shutil.which("dtc") and (root := debian.DTC.found()):
-            self.set("export PATH", [_for_make(str(root / "usr/bin")) + ":$(PATH)"])
+            self.set("export PATH", [for_make(str(root / "usr/bin")) + ":$(PATH)"])
         self.set("SPIKE_ABI", [str(int(spike.uses_cxx11_abi()))], "?=")
         loading = [f"--extlib={_ROOT}/spike/{plugin.PLUGIN_FILE}", "--extension=hbslab"]
         self.set("HBS_SPIKE_OPTIONS", [*MACHINE_OPTIONS, *loading])
@@ -130,9 +133,9 @@ class _Export:
         sources = [name for name in shared if name.endswith(".cc")]
         self.set("HBS_PLUGIN_SOURCES", [f"{_ROOT}/spike/hbs_unit.cc", *sources])
 
-    def add_rtl(self) -> None:
+    def add_rtl(self, ram_base: int) -> None:
         core = self.target.core
-        design = rtl.design(self.variant, core)
+        design = rtl.design(self.variant, core, ram_base=ram_base)
         listed = {f"{core.name}/{path.name}": path for path in design.core}
         listed |= {path.name: path for path in design.own}
         if len(listed) != len(design.files):
@@ -146,18 +149,3 @@ class _Export:
         self.files[f"rtl/{core.name}/LICENSE"] = core.package_folder() / core.licence
         opening = [f"// The top module is {design.top}.", "+incdir+."]
         self.files["rtl/files.f"] = "\n".join([*opening, *listed, ""])
-
-
-def export_files(target: Target, params: Scheme | None = None) -> dict[str, str | Path]:
-    """Returns each file of the export, as its text or as a file to copy."""
-    target.memory.require_ideal("export", "the exported design has no way to stall its unit")
-    variant, export = target.variant, _Export(target)
-    export.add_compiler()
-    if variant.backend or params:
-        target.require_support(params := params or WORKLOADS["xmss-sign"].scheme_for(variant))
-        export.add_kernels(params)
-    export.add_plugin()
-    if variant.has_rtl:
-        export.add_rtl()
-    makefile = "\n".join([*export.variables, ""])
-    return export.files | {"variant.mk": makefile, "instructions.md": variant_reference(variant)}
