@@ -1,13 +1,15 @@
 """Joins cycles with synthesis results, for any study that has points of the kind `synth`."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
-from hbslab.analysis.captions import port_note
+from hbslab.analysis.notebooks import run_sections
 from hbslab.analysis.report import Report
-from hbslab.analysis.results import table_axes
-from hbslab.analysis.tables import heading
-from hbslab.basis import Basis
+from hbslab.analysis.results import flagged, varied
 
+SYNTH_AXES = ("liberty", "clock_gating")
+"""Beside the variant and the core, these keep the costs of two designs apart."""
 PERIOD_NOISE = 0.05
 """Periods this close say nothing about the designs. docs/cost.md has the evidence."""
 
@@ -40,17 +42,26 @@ FORMATS = {
 }
 
 
+def _one_setting(synth: pd.DataFrame, axes: Iterable[str]) -> None:
+    if mixed := varied(synth, axes):
+        raise ValueError(f"these synth points differ in {mixed[0]}; select one with {mixed[0]}=...")
+
+
 def by_variant(synth: pd.DataFrame) -> pd.DataFrame:
     """Returns one row per variant, which joins the figures of its flows."""
-    if "liberty" in synth and synth["liberty"].nunique() > 1:
-        raise ValueError("these points use several cell libraries; select one with liberty=...")
+    _one_setting(synth, [*SYNTH_AXES, "core"])
     return synth.groupby("variant", sort=False).first()
 
 
 def with_cost(runs: pd.DataFrame, synth: pd.DataFrame) -> pd.DataFrame:
-    """Adds each variant's `area_ge`, `added_ge` and `period_ns` to `runs`, and `time_us` at that period."""
-    costs = by_variant(synth).reindex(columns=_CELL_COLUMNS).astype(float)
-    joined = runs.drop(columns=_CELL_COLUMNS, errors="ignore").join(costs, on="variant")
+    """Adds each variant's `area_ge`, `added_ge` and `period_ns` to `runs`, and `time_us` at that period.
+
+    If both have the column `core`, a run takes only the cost on its own core.
+    """
+    keys = ["variant", "core"] if "core" in runs and "core" in synth else ["variant"]
+    _one_setting(synth, SYNTH_AXES if "core" in keys else [*SYNTH_AXES, "core"])
+    costs = synth.reindex(columns=[*keys, *_CELL_COLUMNS]).groupby(keys).first().astype(float)
+    joined = runs.drop(columns=_CELL_COLUMNS, errors="ignore").join(costs, on=keys)
     return joined.assign(time_us=joined["cycles"].astype(float) * joined["period_ns"] / 1e3)
 
 
@@ -73,29 +84,12 @@ def sram_note(synth: pd.DataFrame) -> str:
 
 
 def time_at_own_clock(report: Report) -> None:
-    """Time at each variant's own clock.
-
-    The clock is the shortest period that synthesis reports for core and extension together.
-    """
-    results = report.results
-    synth, runs = results.frame(kind="synth"), results.frame(kind="run")
-    if synth.empty or runs.empty or "period_ns" not in synth:
-        return
-    axes = table_axes(runs)
-    means = results.summary(by=[*axes, "variant"], kind="run")
-    libraries = synth["liberty"].fillna("") if "liberty" in synth else pd.Series("", synth.index)
-    for number, (_, points) in enumerate(synth.groupby(libraries, sort=False), start=1):
-        rows = with_cost(means, points)
-        table = rows.filter([*axes, "variant", "rejected", "cycles"]).rename(columns=heading)
-        table["Period (ns)"], table["Time (µs)"] = rows["period_ns"], rows["time_us"]
-        table["Area (kGE)"] = rows["area_ge"] / 1e3
-        caption = f"Cycles, and time at each variant's own clock{on_library(points)}.{sram_note(points)}"
-        caption += port_note(runs)
-        name = "time" if number == 1 else f"time-{number}"
-        report.table(name, table, caption, [*results.basis(kind="run"), Basis.SYNTHESIS], FORMATS)
+    """Adds the default report's section on time and area."""
+    run_sections("default", report, ["time_at_own_clock"])
 
 
 def on_library(synth: pd.DataFrame) -> str:
     """Returns the part of a caption that names the cell library, such as ", on osu018_stdcells"."""
     names = synth.reindex(columns=["library"])["library"].dropna().unique()
-    return f", on {' and '.join(names)}" if len(names) else ""
+    gating = " with clock gating" * bool(flagged(synth, "clock_gating").any())
+    return f", on {' and '.join(names)}{gating}" if len(names) else ""

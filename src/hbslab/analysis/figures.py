@@ -5,18 +5,26 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from hbslab.analysis import style
-from hbslab.analysis.results import flagged, rejected
+from hbslab.analysis.results import flagged, is_unverified, labelled, rejected
 from hbslab.analysis.tables import format_number
 
 LOG_RATIO = 50  # Values that spread wider than this get a logarithmic axis.
 DEFAULT_FLAGS = "default flags"
 _REJECTED = " (rejected)"
+_FLOOR: dict[str, Any] = {
+    "marker": "|",
+    "markersize": 7,
+    "markeredgewidth": 1.6,
+    "color": "#AA2222",
+    "linestyle": "",
+}
 
 
 def _canvas(ax: Axes | None, size: style.Size, height: float | None = None) -> tuple[Figure, Axes]:
@@ -38,8 +46,8 @@ def label_rows(ax: Axes, labels: "pd.Series[str]", unit: str = "") -> None:
     ax.grid(axis="x")
 
 
-def _labels(rows: pd.DataFrame, column: str) -> "pd.Series[str]":
-    return rows[column].mask(rejected(rows), rows[column].astype(str) + _REJECTED)
+def _marks(points: pd.DataFrame) -> str:
+    return _REJECTED * bool(rejected(points).any()) + " (unverified)" * bool(is_unverified(points).any())
 
 
 def label_bar(ax: Axes, text: str, end: float, row: float, gap: float = 3) -> None:
@@ -148,13 +156,17 @@ def stacked_classes(
     stated = rows["cycles"].to_numpy() / per if "cycles" in rows else totals  # Published parts are rounded.
     style.note_rows(axes, pd.concat([rows[[label]], parts], axis="columns").assign(cycles=stated))
     for position, (row, total) in enumerate(zip(widths, totals, strict=True)):
+        if pd.isna(total) and pd.notna(stated[position]) and not shares:  # Published without its parts.
+            axes.barh(position, stated[position], 0.7, **style.PUBLISHED_BAR)
+            label_bar(axes, format_number(stated[position]), stated[position], position)
+            continue
         if pd.isna(total):
             mark_missing(axes, y=position)
             continue
         for left, width, look in zip(row.cumsum() - row, row, style.CLASS_LOOKS.values(), strict=True):
             axes.barh(position, width, 0.7, left=left, **style.bar(look))
         label_bar(axes, format_number(stated[position]), row.sum(), position)
-    label_rows(axes, _labels(rows, label), f"Share of {unit.lower()} (%), and total" if shares else unit)
+    label_rows(axes, labelled(rows, label), f"Share of {unit.lower()} (%), and total" if shares else unit)
     axes.set_xlim(0, axes.get_xlim()[1] * 1.12)
     if shares:
         axes.set_xticks(range(0, 101, 20))
@@ -187,7 +199,7 @@ def comparison(
     size: style.Size = "page",
     ax: Axes | None = None,
 ) -> Figure:
-    """Draws a bar per row in its `variant`'s look, with a whisker if there are columns `min` and `max`.
+    """Draws a bar per row in its `variant`'s look, with a whisker from `min` to `max`, and a mark at `floor`.
 
     A logarithmic axis has no zero for a bar to start from, so it gets points. A row whose column `published`
     is true has the look of a published figure. The argument `published` maps a row's label to the figure
@@ -197,9 +209,9 @@ def comparison(
     if alone := [name for name in theirs if name not in set(rows[label])]:
         rows = pd.concat([rows.astype({label: object}), pd.DataFrame({label: alone})], ignore_index=True)
     figure, axes = _canvas(ax, size, 0.7 + (0.36 if theirs else 0.21) * len(rows))
-    shown = rows.filter(list(dict.fromkeys([label, "published", value, "min", "max"])))
+    shown = rows.filter(list(dict.fromkeys([label, "published", value, "min", "max", "floor"])))
     style.note_rows(axes, shown.assign(**{published_label: rows[label].map(theirs)}) if theirs else shown)
-    ends = pd.Series([*rows.filter([value, "max"]).to_numpy().flat, *theirs.values()], dtype=float)
+    ends = pd.Series([*rows.filter([value, "max", "floor"]).to_numpy().flat, *theirs.values()], dtype=float)
     log = bool(ends.max() > 0 and (_spreads_widely(ends) if log is None else log))
     gap, marked = 5 if log else 3, flagged(rows, "published")
     for position, (row, is_theirs) in enumerate(zip(rows.to_dict("records"), marked, strict=True)):
@@ -214,6 +226,8 @@ def comparison(
         _amount(
             axes, row[value], place, height, None if is_theirs else str(row.get("variant", row[label])), log
         )
+        if pd.notna(row.get("floor")):
+            axes.plot(row["floor"], place, zorder=2.5, **_FLOOR)
         end = row[value]
         if row.get("max", end) > row.get("min", end):
             axes.plot(
@@ -231,10 +245,17 @@ def comparison(
         else:
             axes.set_xlim(0, ends.max() * (1 + room))
         style.engineering(axes.xaxis)
-    label_rows(axes, _labels(rows, label), unit + " (logarithmic)" * log)
-    if (theirs or marked.any()) and not figure.legends:
-        key = Line2D([], [], **style.PUBLISHED_MARKER) if log else Patch(**style.PUBLISHED_BAR)
-        figure.legend([key], [published_label], loc="outside upper right")
+    label_rows(axes, labelled(rows, label), unit + " (logarithmic)" * log)
+    keys: dict[str, Artist] = {}
+    if "floor" in rows and rows["floor"].notna().any():
+        keys["floor: the rounds alone"] = Line2D([], [], **_FLOOR)
+    if theirs or marked.any():
+        keys[published_label] = (
+            Line2D([], [], **style.PUBLISHED_MARKER) if log else Patch(**style.PUBLISHED_BAR)
+        )
+    if keys and len(keys) > sum(len(legend.get_texts()) for legend in figure.legends):
+        figure.legends.clear()
+        figure.legend(keys.values(), keys.keys(), loc="outside upper right", ncols=2)
     return figure
 
 
@@ -263,7 +284,7 @@ def sweep(
         of_variants = series.startswith("variant")
         look = style.look(str(name)) if of_variants else style.series(position)
         every = None if len(points) <= 16 else 0.1  # A fraction of the diagonal: even on any scale.
-        text = style.plain(name) + _REJECTED * bool(rejected(points).any())
+        text = style.plain(name) + _marks(points)
         axes.plot(
             points[x], points[y], label=text, markevery=every, clip_on=False, **style.line(look, drawn[look])
         )
@@ -303,7 +324,7 @@ def size_against_cycles(rows: pd.DataFrame, *, size: style.Size = "page", ax: Ax
         look["fillstyle"] = style.FILLS[settings.index(setting) % len(style.FILLS)]
         look |= {"markeredgecolor": look["color"], "markeredgewidth": 1.1, "markersize": 7}
         label = style.plain(f"{variant}, {setting or DEFAULT_FLAGS}" if len(settings) > 1 else variant)
-        label += _REJECTED * bool(rejected(points).any()) + " (missing)" * bool(points["cycles"].isna().any())
+        label += _marks(points) + " (missing)" * bool(points["cycles"].isna().any())
         axes.plot(points["code_bytes"], points["cycles"], label=label, clip_on=False, **look)
     if wide := _spreads_widely(rows["cycles"].astype(float)):
         axes.set_yscale("log")

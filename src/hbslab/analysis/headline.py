@@ -15,10 +15,11 @@ from typing import Any
 
 import pandas as pd
 
+from hbslab.analysis import designs
 from hbslab.analysis.pipeline import RESULTS_FOLDER
 from hbslab.analysis.results import Results
 from hbslab.analysis.studies import frontier_data as data
-from hbslab.analysis.studies.frontier_figures import background, ranking
+from hbslab.analysis.studies.frontier_figures import background, picture
 from hbslab.analysis.tables import GAP, format_number
 from hbslab.errors import HbslabError, InputError
 from hbslab.paths import data_root
@@ -110,7 +111,8 @@ def _block_cells(results: Results, block: Block) -> Iterator[tuple[str, Cells]]:
     if not block.rival:
         return
     for name, task in block.tasks.items():
-        theirs = [n for design, n in data.published_cycles(task).items() if design.startswith(block.rival)]
+        rivals = designs.theirs(results, task)
+        theirs = rivals.loc[rivals["design"].str.startswith(block.rival), "cycles"]
         yield _RIVALS[block.rival], {name: format_number(min(theirs, default=None)), "Basis": "Published"}
         floor = _figures(results, task, block.at_one_round)["floor"]
         yield _FLOOR, {name: format_number(floor), "Basis": "Calculated"}
@@ -132,9 +134,9 @@ def _markdown(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def _layout(by_hash: Mapping[str, Mapping[str, Cells]], notes: str) -> str:
     """Returns one table that fits a screen, and the rest folded away below it."""
     main, schedules = [], []
-    for hash_name, designs in by_hash.items():
+    for hash_name, rows in by_hash.items():
         main.append([f"**With {hash_name}**", *[""] * len(_COLUMNS)])
-        for name, cells in designs.items():
+        for name, cells in rows.items():
             main.append([name, *(cells.get(column, GAP) for column in _COLUMNS)])
             if cells.get(_PRECOMPUTED, GAP) != GAP:
                 schedules.append([name, *(cells.get(column, GAP) for column in _SCHEDULE_COLUMNS)])
@@ -180,9 +182,7 @@ def write(results: Results, root: Path) -> None:
     text, readme = table(results), root / "README.md"
     changed = with_table(readme.read_text(encoding="utf-8"), text)
     record = {"format": FORMAT, "table": text.splitlines(), "runs": probes(results)}
-    ranking(results, [data.EARLY_AUTH, data.slh("sign"), data.slh("sign", data.SLH_SHA2)], VARIANTS).savefig(
-        root / FIGURE, dpi=150
-    )
+    picture(results, [data.EARLY_AUTH, data.slh("sign")], VARIANTS).savefig(root / FIGURE, dpi=200)
     (root / RECORD).write_text(json.dumps(record, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
     readme.write_text(changed, encoding="utf-8")
 

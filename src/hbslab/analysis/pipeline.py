@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from hbslab.errors import InputError
 from hbslab.study.definition import load_study
 from hbslab.study.execution import Options, measure_study
 from hbslab.study.output import REPORT_FILE
@@ -65,6 +66,8 @@ def redraw(name: str | Path, out: Path | None = None) -> StudyRun:
         study = load_study(name)
         results = (out or RESULTS_FOLDER / study.name) / "results.json"
         notebook = render.notebook_path(study.notebook)
+        if read_results(results)["study"].get("published", []) != list(study.published):
+            raise InputError(f"the published figures changed since {results} was written; leave out --redraw")
     folder = out or results.parent
     errors = render.draw_report(results, folder, notebook)
     mixed = read_results(results).get("mixed", [])

@@ -1,32 +1,31 @@
-"""Published figures, from experiments/published/. They are drawn beside ours and never feed into ours."""
+"""Published figures, from experiments/published/ or a study's own files. They never feed into ours."""
 
 import tomllib
+from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
-from pydantic import BaseModel
 
+from hbslab.analysis.results import Results
 from hbslab.errors import unknown_name
 from hbslab.paths import data_root
+from hbslab.schemes import parse_params
+from hbslab.study.published import CLASSES, COST_KEYS, NUMBER_KEYS, STEPS, TEXT_KEYS, Source, Table
+
+__all__ = ["PAULS_CYCLES_PER_US", "Source", "Table", "figures", "source", "sources", "table", "unread"]
 
 PAULS_CYCLES_PER_US = 1000  # Pauls et al. give times, at 1 GHz.
-
-
-class Table(BaseModel, frozen=True, extra="forbid"):
-    where: str
-    note: str = ""
-    rows: list[dict[str, Any]]
-
-
-class Source(BaseModel, frozen=True, extra="forbid"):
-    format: Literal[1]
-    label: str
-    citation: str
-    note: str = ""
-    items: dict[str, str] = {}
-    omitted: dict[str, str] = {}
-    tables: dict[str, Table] = {}
+NODE = "xmss-chain"
+_WORDS = ["design", "source", "own", "variant", "params", "workload", "schedule", "library"]
+_NUMBERS = [
+    "cycles",
+    *(f"classes.{name}" for name in CLASSES),
+    "area_ge",
+    "added_ge",
+    "period_ns",
+    "energy_nj",
+]
 
 
 @cache
@@ -46,3 +45,79 @@ def table(name: str, table_name: str) -> pd.DataFrame:
     if table_name not in tables:
         raise unknown_name(f"table of {name}", table_name, tables)
     return pd.DataFrame(tables[table_name].rows)
+
+
+def _own_sources(results: Results) -> list[Source]:
+    return [Source(**content) for content in results.document["study"].get("published", ())]
+
+
+def _rows(paper: Source) -> Iterator[dict[str, Any]]:
+    """Yields each row with its design's name. A row without a parameter set gives its cost to the others."""
+    rows, shared = [], dict[str, dict[str, Any]]()
+    for name, each in paper.tables.items():
+        for row in each.rows:
+            design = ", ".join(filter(None, [paper.label, row.get("design", row.get("level"))]))
+            is_node = name == "node" and "cycles" in row and "workload" not in row
+            rows.append({**row, "design": design} | ({"node": row["cycles"]} if is_node else {}))
+            if "params" not in row:
+                shared.setdefault(design, {}).update(
+                    {key: row[key] for key in (*COST_KEYS, "library") if key in row}
+                )
+    return (shared.get(row["design"], {}) | row for row in rows)
+
+
+def _period_ns(row: Mapping[str, Any]) -> float | None:
+    return 1e3 / row["clock_mhz"] if "clock_mhz" in row else row.get("period_ns")
+
+
+def _cycles(row: Mapping[str, Any]) -> dict[str, float]:
+    """Returns a row's cycles by workload. Those of a chain are per node."""
+    found = {row["workload"]: row["cycles"]} if {"workload", "cycles"} <= row.keys() else {}
+    for step in STEPS if "params" in row else ():
+        workload = f"{parse_params(row['params']).family}-{step}"
+        if step in row:
+            found[workload] = row[step]
+        elif f"{step}_us" in row and (period := _period_ns(row)):
+            found[workload] = row[f"{step}_us"] * 1e3 / period
+    return found | ({NODE: row["node"]} if "node" in row else {})
+
+
+def figures(results: Results) -> pd.DataFrame:
+    """Returns a row for each published design and workload, from our files and from the study's `own`."""
+    papers = [(paper, False) for paper in sources().values()] + [
+        (paper, True) for paper in _own_sources(results)
+    ]
+    found = []
+    for paper, own in papers:
+        for row in _rows(paper):
+            cost = {f"{part}_ge": row.get(f"{part}_kge", float("nan")) * 1e3 for part in ("area", "added")}
+            design = {**row, **cost, "period_ns": _period_ns(row), "source": paper.label, "own": own}
+            node = {"energy_nj": row.get("node_nj")} | {f"classes.{name}": row.get(name) for name in CLASSES}
+            for workload, cycles in _cycles(row).items():
+                found.append(
+                    design | {"workload": workload, "cycles": cycles} | (node if workload == NODE else {})
+                )
+    return pd.DataFrame(found, columns=[*_WORDS, *_NUMBERS]).astype(dict.fromkeys(_NUMBERS, float))
+
+
+def unread(results: Results) -> list[str]:
+    """Returns a sentence for each thing in the study's own files that `figures` can make nothing of."""
+    problems = []
+    for paper in _own_sources(results):
+        rows = list(_rows(paper))
+        if keys := {key for row in rows for key in row} - {*NUMBER_KEYS, *TEXT_KEYS}:
+            problems.append(
+                f"{paper.label} has keys that no built-in report reads: {', '.join(sorted(keys))}."
+            )
+        placed = {row["design"] for row in rows if _cycles(row)}
+        for row in rows:
+            times = any(f"{step}_us" in row for step in STEPS)
+            timed = times or row.keys() & {*STEPS, "cycles"}
+            if (not _cycles(row) and (timed or row["design"] not in placed)) or (
+                times and not _period_ns(row)
+            ):
+                problems.append(
+                    f"A row of {row['design']} is not shown. It needs params, and one of node, "
+                    f"{', '.join(STEPS)} in cycles; a time needs clock_mhz."
+                )
+    return list(dict.fromkeys(problems))

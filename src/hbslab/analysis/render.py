@@ -17,7 +17,7 @@ from hbslab import progress
 from hbslab.errors import InputError, ProgramError, refusing_os_errors
 from hbslab.paths import data_root
 from hbslab.study.kind import Point
-from hbslab.study.output import REPORT_FILE, RESULT_FILES, OutputFolder
+from hbslab.study.output import NOT_A_PACKAGE, REPORT_FILE, RESULT_FILES, OutputFolder
 from hbslab.study.records import Record, is_rejection, leaves, mixed_warning, read_results
 
 # Set while a notebook is executed: the results to read, and the folder to draw into.
@@ -183,7 +183,7 @@ def draw_report(results: Path, out: Path, notebook_file: Path | None = None) -> 
     notebook = read_notebook(path)
     output = OutputFolder(out)
     output.claim([REPORT_FILE])
-    with progress.task("Drawing the report"), output.replacing(keep=RESULT_FILES) as draft:
+    with progress.task("Drawing the report"), output.replacing(keep=[*RESULT_FILES, NOT_A_PACKAGE]) as draft:
         variables = {RESULTS_VARIABLE: str(results.resolve()), FOLDER_VARIABLE: str(draft.resolve())}
         _execute(notebook, path.parent, variables)
         (draft / REPORT_FILE).write_text(_page(document, notebook), encoding="utf-8")

@@ -179,6 +179,11 @@ class Report:
             f"<span>{html.escape(evidence)}</span></p>"
         )
 
+    def warn(self, sentences: Iterable[str]) -> None:
+        """Shows each sentence as something that the report lacks."""
+        for sentence in sentences:
+            self.show(f'<div class="gap"><p>{html.escape(sentence)}</p></div>')
+
     def text(self, markdown: str) -> None:
         self.show(markdown_html(markdown))
 

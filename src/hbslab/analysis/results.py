@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from hbslab.analysis.tables import GAP
+from hbslab.analysis.tables import GAP, Latex
 from hbslab.basis import Basis
 from hbslab.runs.request import CHOICES, Request
 from hbslab.study.records import Record, flatten, is_rejection, mixed_warning, read_results
@@ -17,9 +17,9 @@ from hbslab.study.records import Record, flatten, is_rejection, mixed_warning, r
 _MAIN_VALUES = ("cycles", "area_ge", "period_ns", "energy_nj", "rejected", "error")
 _ALWAYS = ("cycles",)
 _IF_EMPTY = ("group", "kind", "workload", "variant", "params", "cycles", "ok")
-_MODES = ("hedged", "interface", "pre_hash", "chunk_bytes")
+MODES = ("hedged", "interface", "pre_hash", "chunk_bytes")
 # Runs compare across variants where these are equal. Means are taken over the other axes.
-CASE_AXES = ("group", "workload", "params", "schedule", *_MODES, "simulator", *CHOICES)
+CASE_AXES = ("group", "workload", "params", "schedule", *MODES, "simulator", *CHOICES)
 SIZE_AXES = {"message_bytes": "Message (bytes)", "output_bytes": "Output (bytes)"}
 
 
@@ -36,6 +36,23 @@ def flagged(rows: pd.DataFrame, column: str) -> "pd.Series[bool]":
 def rejected(rows: pd.DataFrame) -> "pd.Series[bool]":
     """Returns which rows hold a rejected signature. The column exists only where some row does."""
     return flagged(rows, "rejected")
+
+
+def is_unverified(rows: pd.DataFrame) -> "pd.Series[bool]":
+    """Returns which rows have cycles that no RTL stands behind."""
+    return flagged(rows, "unverified") | rows.reindex(columns=["basis"])["basis"].eq(Basis.UNVERIFIED.key)
+
+
+def labelled(rows: pd.DataFrame, column: str) -> "pd.Series[Any]":
+    """Returns a column of names, with "(rejected)" or "(unverified)" after those that are."""
+    marks = zip(rows[column], rejected(rows), is_unverified(rows), strict=True)
+    names = [
+        (name if isinstance(name, Latex) else str(name)) + " (rejected)" * no + " (unverified)" * unsure
+        if no or unsure
+        else name
+        for name, no, unsure in marks
+    ]
+    return pd.Series(names, rows.index, dtype=object)
 
 
 def unusual_choices(runs: pd.DataFrame) -> list[str]:
@@ -132,8 +149,9 @@ class Results:
         samples = frame[value].astype(float).groupby(keys, sort=False, dropna=False)
         table = samples.agg(["mean", "min", "max", "count", "size"])
         table.loc[table["count"] < table["size"], ["mean", "min", "max"]] = float("nan")
-        if rejected(points).any() and "rejected" not in by:
-            table["rejected"] = rejected(points).groupby(keys, sort=False, dropna=False).any().to_numpy()
+        for mark, marked in (("rejected", rejected(points)), ("unverified", is_unverified(points))):
+            if marked.any() and mark not in by:
+                table[mark] = marked.groupby(keys, sort=False, dropna=False).any().to_numpy()
         return table.drop(columns="size").rename(columns={"mean": value, "count": "samples"}).reset_index()
 
     def details(self, key: str, group: str | None = None, **where: Any) -> pd.DataFrame:

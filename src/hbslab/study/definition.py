@@ -1,8 +1,10 @@
 """What a study file says about the study as a whole. `points` reads its axes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from hbslab.errors import InputError, nearest_names
 from hbslab.paths import data_root
@@ -10,7 +12,19 @@ from hbslab.study.document import Document, Section
 from hbslab.study.programs import Programs, read_programs
 
 FORMAT = 1
-STUDY_KEYS = ("format", "title", "description", "extensions", "notebook", "groups", "programs", "covers")
+NAME = r"\w[\w.-]{0,63}"
+STUDY_KEYS = (
+    "format",
+    "name",
+    "title",
+    "description",
+    "extensions",
+    "notebook",
+    "published",
+    "groups",
+    "programs",
+    "covers",
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +48,8 @@ class Study:
     """Values from the command line, by the column whose axis they replace."""
     programs: Programs
     root: Section
+    published: Sequence[Mapping[str, Any]] = ()
+    """The content of the study's own files of published figures."""
 
 
 def built_in_studies() -> dict[str, Path]:
@@ -63,6 +79,20 @@ def _cover(entry: Section) -> Cover:
     return Cover(entry.text("paper").lower(), entry.text("item"), entry.text("ours"))
 
 
+def _name(root: Section) -> str:
+    if (name := root.text("name")) and not re.fullmatch(NAME, name):
+        raise root.error("name", f"{name!r} cannot name the folder of results; use letters, digits, - and _")
+    return name or root.document.path.stem
+
+
+def _published(root: Section) -> list[Mapping[str, Any]]:
+    if not (paths := dict.fromkeys(root.path("published", name) for name in root.items("published"))):
+        return []
+    from hbslab.study.published import read_source
+
+    return [read_source(path).model_dump(mode="json") for path in paths]
+
+
 def load_study(study: str | Path, extensions: Sequence[Path] = (), **overrides: str | None) -> Study:
     """Reads a built-in study by its name, or a file. `extensions` add to the file's."""
     path = _locate(study)
@@ -74,8 +104,8 @@ def load_study(study: str | Path, extensions: Sequence[Path] = (), **overrides: 
     folders = [root.path("extensions", folder) for folder in root.items("extensions")]
     folders += [folder.expanduser().resolve() for folder in extensions]
     return Study(
-        name=path.stem,
-        title=root.text("title") or path.stem,
+        name=_name(root),
+        title=root.text("title") or _name(root),
         description=root.text("description"),
         extensions=tuple(dict.fromkeys(folders)),
         notebook=root.path("notebook", root.values["notebook"]) if "notebook" in root.values else None,
@@ -83,4 +113,5 @@ def load_study(study: str | Path, extensions: Sequence[Path] = (), **overrides: 
         overrides={column: value for column, value in overrides.items() if value is not None},
         programs=read_programs(root),
         root=root,
+        published=_published(root),
     )

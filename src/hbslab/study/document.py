@@ -43,8 +43,8 @@ class Document:
     text: str
 
     @classmethod
-    def read(cls, path: Path) -> "Document":
-        return cls(path, _decode(read_limited(path, "the study", MAX_FILE_BYTES)))
+    def read(cls, path: Path, name: str = "the study") -> "Document":
+        return cls(path, _decode(read_limited(path, name, MAX_FILE_BYTES)))
 
     def _check_limits(self) -> None:
         """Refuses long numbers and keys, since tomllib's time and memory grow with a key's parts squared."""
@@ -67,7 +67,7 @@ class Document:
             problem, _, position = str(error).partition(" (at ")
             found = re.search(r"line (\d+)", position)
             line = found[1] if found else self.text.rstrip().count("\n") + 1
-            hint = 'a study is TOML, as in variants = ["base", "keccak"], with straight quotes around text'
+            hint = 'the file is TOML, as in variants = ["base", "keccak"], with straight quotes around text'
             raise InputError(f"{self.path}:{line}: {problem}; {hint}") from None
 
     def line(self, place: Place) -> int:

@@ -13,9 +13,15 @@ from hbslab.paths import data_root
 from hbslab.study import engine, records
 from hbslab.study.definition import Study
 from hbslab.study.kind import Point
-from hbslab.study.output import REPORT_FILE, RESULT_FILES, OutputFolder
+from hbslab.study.output import NOT_A_PACKAGE, REPORT_FILE, RESULT_FILES, OutputFolder
 from hbslab.study.points import Entry, expand
 from hbslab.study.user_files import UserFiles
+
+# Python takes any folder for a package, and pandas fails on an empty one with one of these names.
+_IMPORTED_BY_PANDAS = ("bottleneck", "numexpr")
+_NOT_A_PACKAGE_TEXT = """# Without this file, pandas cannot be imported from the folder above.
+raise ImportError("this folder holds results of hbslab, and is no package")
+"""
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,7 @@ def _header(study: Study) -> dict[str, Any]:
             "programs": {fields["workload"]: fields for fields in study.programs.values()},
             "notebook": notebook and (notebook.name if notebook.parent == built_in else str(notebook)),
             "covers": [asdict(cover) for cover in study.covers],
+            "published": study.published,
         },
     }
 
@@ -98,4 +105,6 @@ def measure_study(study: Study, out: Path, options: Options) -> engine.Batch:
         batch.measure(pool, study.name)
     with output.replacing() as draft:
         _write(study, batch, draft)
+        if out.resolve().name in _IMPORTED_BY_PANDAS:
+            (draft / NOT_A_PACKAGE).write_text(_NOT_A_PACKAGE_TEXT, encoding="utf-8")
     return batch

@@ -13,6 +13,7 @@ from hbslab.errors import InputError, refusing_os_errors
 MANIFEST = ".hbslab-files.json"
 RESULT_FILES = ("results.json", "results.csv")
 REPORT_FILE = "report.html"
+NOT_A_PACKAGE = "__init__.py"
 _DRAFT = ".hbslab-draft"
 
 
