@@ -4,16 +4,16 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from hbslab.analysis.studies.coupling_runs import Curve
 from hbslab.reference.parameters import HashFunction
 
+Curve: TypeAlias = "pd.Series[float]"
+
 LONG_BYTES = 1024
-# How far above its best a run may be while its FIFO still counts as deep enough.
-DEPTH_TOLERANCE = 0.01
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ class Crossover:
     ahead_from: int
 
 
-def crossovers(curves: Mapping[str, Curve]) -> Iterator[Crossover]:
+def crossovers(curves: Mapping[str, Curve] | pd.DataFrame) -> Iterator[Crossover]:
     """Yields the last crossing of each pair whose winner at the greatest length loses at another."""
-    for first, second in combinations(curves, 2):
+    for first, second in combinations(map(str, curves), 2):
         gap = (curves[first] - curves[second]).dropna()
         if gap.empty or gap.iloc[-1] == 0:
             continue
@@ -51,11 +51,11 @@ def needed_depth(permutation_cycles: int, cycles_per_word: int) -> int:
     return math.ceil(permutation_cycles / cycles_per_word)
 
 
-def sufficient_depth(by_depth: Curve) -> float:
+def sufficient_depth(by_depth: Curve, tolerance: float = 0.01) -> float:
     """Returns the least depth that is as fast as any, within the tolerance."""
     if by_depth.empty or by_depth.isna().any():
         return math.nan
-    return float(by_depth.index[by_depth <= by_depth.min() * (1 + DEPTH_TOLERANCE)].min())
+    return float(by_depth.index[by_depth <= by_depth.min() * (1 + tolerance)].min())
 
 
 @dataclass(frozen=True)

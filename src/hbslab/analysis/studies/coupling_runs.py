@@ -1,87 +1,58 @@
-"""The points of the study `coupling`, looked up by hash function, coupling and driver. A gap is NaN."""
-
-from dataclasses import dataclass
-from typing import TypeAlias
+"""The runs of the studies `coupling` and `portability`, by hash function, coupling and driver."""
 
 import pandas as pd
 
-from hbslab.analysis.results import Results
-from hbslab.basis import Basis
-from hbslab.reference.parameters import HASHES
 from hbslab.schemes import parse_params
 
-Curve: TypeAlias = "pd.Series[float]"
+COUPLINGS = ["tight", "lsu", "fifo", "sram"]
+SIDES = {"hash": "input", "generator": "output"}
+"""The two scenarios of Karl et al., and the length that each varies."""
 
-COUPLINGS = ("tight", "lsu", "fifo", "sram")
-DRIVERS = ("plain", "tuned")
-OPERATIONS = ("keygen", "sign", "verify")
-HASH_TITLES = {
+_TITLES = {
     "shake256": "SHAKE256",
     "turboshake256": "TurboSHAKE256",
     "ascon-xof": "Ascon-Xof",
     "ascon-xofa": "Ascon-Xofa",
 }
-# Each family's standard function, and the one with fewer rounds.
-FAMILIES = {"keccak": ("shake256", "turboshake256"), "ascon": ("ascon-xof", "ascon-xofa")}
 # What stands for the paper's software row under each driver.
-SOFTWARE = {"plain": "base-ref", "tuned": "base"}
+_SOFTWARE_DRIVERS = {"base-ref": "plain", "base": "tuned"}
+_COUNTS = ["cycles", "hashes", "device_cycles", "device_wait_cycles", "classes.permutation"]
 
 
-@dataclass(frozen=True)
-class Scenario:
-    name: str
-    varied: str
-    fixed: str
-    side: str
-    fifo: str
+def hash_title(name: object) -> str:
+    return _TITLES.get(str(name), str(name))
 
 
-HASH = Scenario("hash", "message_bytes", "output_bytes", side="input", fifo="in_depth")
-GENERATOR = Scenario("generator", "output_bytes", "message_bytes", side="output", fifo="out_depth")
-SCENARIOS = (HASH, GENERATOR)
+def _coupling(variant: str, family: str) -> str:
+    if variant in _SOFTWARE_DRIVERS:
+        return "software"
+    name, _, knobs = variant.removeprefix(f"{family}-").partition(":")
+    others = ",".join(knob for knob in knobs.split(",") if not knob.startswith("driver="))
+    return f"{name}:{others}" if others else name
 
 
-def variant_of(hash_name: str, coupling: str) -> str:
-    return f"{HASHES[hash_name].family}-{coupling}"
+def labelled(runs: pd.DataFrame) -> pd.DataFrame:
+    """Adds each run's `hash`, `family`, `coupling`, `driver`, `scenario`, and the `bytes` that it varies.
+
+    A `coupling` keeps its knobs but for the driver. The `scenario` is the first word of the group's name.
+    """
+    functions = [parse_params(name).hash_function() for name in runs["params"]]
+    families = [function.family for function in functions]
+    scenario = runs["group"].map(lambda name: name.partition("-")[0])
+    optional = runs.reindex(columns=["knobs.driver", "message_bytes", "output_bytes"])
+    return runs.assign(
+        **{name: runs.get(name, float("nan")) * 1.0 for name in _COUNTS},
+        hash=[function.name for function in functions],
+        family=families,
+        coupling=list(map(_coupling, runs["variant"], families)),
+        driver=runs["variant"].map(_SOFTWARE_DRIVERS.get).fillna(optional["knobs.driver"]).fillna("tuned"),
+        scenario=scenario,
+        bytes=optional["output_bytes"].where(scenario == "generator", optional["message_bytes"]),
+    )
 
 
-class Runs:
-    def __init__(self, results: Results) -> None:
-        frame = results.frame(kind="run")
-        counts = ["cycles", "hashes", "device_cycles", "device_wait_cycles", "classes.permutation"]
-        frame[counts] = frame.reindex(columns=counts).astype(float)
-        self.frame = frame.assign(hash=[parse_params(name).hash_function().name for name in frame["params"]])
-        self.basis: list[Basis] = results.basis(kind="run")
-
-    def _of(self, group: str, hash_name: str, coupling: str) -> pd.DataFrame:
-        rows = self.frame[self.frame["group"] == f"{group}-{HASHES[hash_name].family}"]
-        return rows[(rows["hash"] == hash_name) & (rows["variant_name"] == variant_of(hash_name, coupling))]
-
-    def hashes(self, hash_name: str, coupling: str) -> pd.DataFrame:
-        """Returns the runs of both scenarios, with the name of each in `scenario`."""
-        both = [self._of(each.name, hash_name, coupling).assign(scenario=each.name) for each in SCENARIOS]
-        return pd.concat(both, ignore_index=True)
-
-    def curve(self, scenario: Scenario, hash_name: str, coupling: str) -> Curve:
-        """Returns the cycles by the length that the scenario varies."""
-        rows = self._of(scenario.name, hash_name, coupling)
-        return rows.set_index(rows[scenario.varied].astype(int))["cycles"].sort_index()
-
-    def by_depth(self, scenario: Scenario, hash_name: str, coupling: str) -> Curve:
-        """Returns the cycles of the scenario's longest run, by the depth of the FIFO that it loads."""
-        rows = self._of("depth", hash_name, coupling)
-        longest = rows[scenario.varied] == rows[scenario.varied].max()
-        rows = rows[longest & (rows[scenario.fixed] == rows[scenario.fixed].min())]
-        curve: Curve = rows.set_index(rows[f"knobs.{scenario.fifo}"].astype(int))["cycles"]
-        return curve.sort_index()
-
-    def sphincs_runs(self, operation: str, hash_name: str, coupling: str, driver: str) -> pd.DataFrame:
-        """Returns one row per message. `coupling` may be "software"."""
-        rows = self.frame[(self.frame["workload"] == f"slh-{operation}") & (self.frame["hash"] == hash_name)]
-        if coupling == "software":
-            return rows[rows["variant_name"] == SOFTWARE[driver]]
-        rows = rows[rows["variant_name"] == variant_of(hash_name, coupling)]
-        return rows[rows["knobs.driver"] == driver]
-
-    def sphincs(self, operation: str, hash_name: str, coupling: str, driver: str) -> float:
-        return float(self.sphincs_runs(operation, hash_name, coupling, driver)["cycles"].mean(skipna=False))
+def curves(runs: pd.DataFrame, scenario: str, hash_name: str) -> pd.DataFrame:
+    """Returns the cycles of `labelled` runs, with a row for each length and a column for each coupling."""
+    rows = runs[(runs["scenario"] == scenario) & (runs["hash"] == hash_name)].astype({"bytes": int})
+    table = rows.pivot(index="bytes", columns="coupling", values="cycles")
+    return table.reindex(columns=rows["coupling"].unique())

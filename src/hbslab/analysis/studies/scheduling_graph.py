@@ -4,18 +4,19 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Patch, Rectangle
 
 from hbslab.analysis import style
-from hbslab.analysis.studies.latency_common import params_for
 from hbslab.latency import counts
 from hbslab.latency.counts import SIGN, VERIFY
 from hbslab.latency.distribution import over_digests
 from hbslab.latency.model import CycleModel
+from hbslab.schemes.xmss import XmssParams
 
-_WIDTH, _HEIGHT = 0.8, 0.56
+_WIDTH, _HEIGHT = 0.8, 0.74
 _AHEAD, _WAITING, _CRITICAL = "#FFFFFF", "#99DDFF", "#BB5566"
 _ARROW: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 7, "shrinkA": 0, "shrinkB": 0}
 _PLAIN_EDGE: dict[str, Any] = {"color": "#888888", "linewidth": 0.7}
@@ -32,9 +33,8 @@ class Operation:
 Graph = dict[str, Operation]
 
 
-def operations(model: CycleModel) -> Graph:
+def operations(model: CycleModel, params: XmssParams) -> Graph:
     """Returns the operations, each after those that it needs."""
-    params = params_for(model)
     costs = model.costs
     signing = over_digests(params, model.digit_cost(SIGN, params)).mean
     verifying = over_digests(params, model.digit_cost(VERIFY, params)).mean
@@ -47,14 +47,14 @@ def operations(model: CycleModel) -> Graph:
         "index": Operation("Index", 0, (), (0, 2)),
         "r": Operation("r\n1 hash", 0, ("index",), (1, 1)),
         "secrets": Operation(f"{params.chains} secrets", secrets, ("index",), (2, 2)),
-        "path": Operation("Authentication path", model.preparation_spread(params).mean, ("index",), (2, 3)),
+        "path": Operation("Authentication\npath", model.preparation_spread(params).mean, ("index",), (2, 3)),
         "digest": Operation("Digest\n1 hash", 0, ("message", "r"), (2, 0)),
-        "chains": Operation("Chains, to the digits", signing, ("digest", "secrets"), (3, 1)),
-        "link": Operation("Signature, sent", 0, ("chains", "path"), (4, 3)),
+        "chains": Operation("Chains, to\nthe digits", signing, ("digest", "secrets"), (3, 1)),
+        "link": Operation("Signature,\nsent", 0, ("chains", "path"), (4, 3)),
         "digest again": Operation("Digest\n1 hash", 0, ("link",), (4, 4.4)),
-        "rest": Operation("Chains, to their ends", verifying, ("digest again",), (3, 4.4)),
+        "rest": Operation("Chains, to\ntheir ends", verifying, ("digest again",), (3, 4.4)),
         "l-tree": Operation("L-tree", (params.chains - 1) * node, ("rest",), (2, 4.4)),
-        "climb": Operation("Climb to the root", params.h * node, ("l-tree",), (1, 4.4)),
+        "climb": Operation("Climb to\nthe root", params.h * node, ("l-tree",), (1, 4.4)),
         "verdict": Operation("Verdict", 0, ("climb",), (0, 4.4)),
     }
 
@@ -82,8 +82,10 @@ def _edge_points(start: tuple[float, float], end: tuple[float, float]) -> list[t
 
 @style.styled
 def draw(graph: Graph) -> Figure:
-    figure, axes = style.subplots(height=3.3)
+    figure, axes = style.subplots(height=3.7)
     waiting = _longest_paths(graph, "message")
+    rows = [(name, each.cycles, "; ".join(each.needs), name in waiting) for name, each in graph.items()]
+    style.note_rows(axes, pd.DataFrame(rows, columns=["operation", "cycles", "needs", "waits_for_message"]))
     looks: dict[str, dict[str, Any]] = {
         "index": {"color": _CRITICAL, "linewidth": 2.2, "linestyle": "-"},
         "message": {"color": "#004488", "linewidth": 1.1, "linestyle": "--"},
@@ -95,7 +97,7 @@ def draw(graph: Graph) -> Figure:
         corner = (x - _WIDTH / 2, y - _HEIGHT / 2)
         axes.add_patch(Rectangle(corner, _WIDTH, _HEIGHT, facecolor=fill, edgecolor=style.INK, linewidth=0.6))
         cycles = f"\n{operation.cycles:,.0f} cycles" if operation.cycles else ""
-        axes.text(x, y, operation.label + cycles, ha="center", va="center", fontsize=6)
+        axes.text(x, y, operation.label + cycles, ha="center", va="center", fontsize=7)
         for need in operation.needs:
             start, end = _edge_points(graph[need].place, operation.place)
             on = [look for source, look in looks.items() if (need, name) in critical[source]]
