@@ -103,7 +103,7 @@ def test_logic_in_front_of_the_rounds_does_not_grow_to_the_depth_of_other_logic(
         netlist = mapped(design, LIBERTY).netlist.without_buffers(library)
         registers = [gate.pins for gate in netlist.flip_flops(library)]
         netlist.outputs = {pins["Q"]: pins["D"] for pins in registers if pins["Q"].startswith("mixed_q")}
-        return max(netlist.depths(library).values())
+        return max(map(netlist.arrivals(library).get, netlist.outputs.values()))
 
     deep = "32'(a_q[31:24] * b_q[7:0] * b_q[15:8]) << 8"
     assert gates_before_the_register(deep) == gates_before_the_register("a_q")

@@ -159,7 +159,13 @@ def test_the_system_passes_the_lint(machine, tmp_path):
         .replace('"core/*"', f'"*/{machine.choices["core"]}/*"')
     )
     command = ["env", *map("=".join, settings().items()), conda.program("verilator"), "--lint-only", "-Wall"]
-    sources = [write(tmp_path, "waivers.vlt", waivers), "system/waivers.vlt", "-F", "system/files.f", "system/hbs_testbench.sv"]
+    sources = [
+        write(tmp_path, "waivers.vlt", waivers),
+        "system/waivers.vlt",
+        "-F",
+        "system/files.f",
+        "system/hbs_testbench.sv",
+    ]
     options = ["--timing", "--timescale", "1ns/1ns", "--top-module", "hbs_testbench"]
     run_tool([*command, *options, *sources], cwd=machine.folder)
 

@@ -43,7 +43,7 @@ def _letters(panels: Sequence[pd.DataFrame]) -> dict[str, str]:
 
 
 def _name(axes: Axes, text: object, place: tuple[float, float], **options: Any) -> Annotation:
-    look = {"fontsize": 6.5, "in_layout": False, "annotation_clip": False, "linespacing": 1.0}
+    look: dict[str, Any] = {"fontsize": 6.5, "in_layout": False, "annotation_clip": False, "linespacing": 1.0}
     return axes.annotate(style.plain(text), place, (0, 0), textcoords="offset points", **look, **options)
 
 

@@ -12,7 +12,9 @@ from pathlib import Path
 
 from hbslab import cache, progress
 from hbslab.cost import clock_gating
+from hbslab.cost.buffering import with_buffers
 from hbslab.cost.design import Design
+from hbslab.cost.levels import cell_levels, genlib
 from hbslab.cost.library import Library
 from hbslab.cost.library_files import load_library
 from hbslab.cost.netlist import (
@@ -33,8 +35,10 @@ _TO_GENERIC_GATES = (
     *("opt -nodffe -nosdff", "opt -fast", "wreduce", "peepopt", "opt_clean", "alumacc", "memory -nordff"),
     *("opt -fast -full", "techmap", "opt -fast -purge"),
 )
-_MAP = ("strash", "&get -n", "&dch", "&nf", "&put")
-_BUFFER_AND_SIZE = ("topo", "buffer -p", "upsize", "dnsize")
+# The last level of depth is bought with copies of the multiplier's XORs, so the mapper gets 4% of slack.
+_MAP = ("strash", "&get -n", "&dch", "&nf -R 4", "&put")
+# With -c, ABC counts the library's wire-load model, as OpenSTA does.
+_SIZE = ("topo", "buffer -s -c", "upsize -c", "dnsize -c")
 
 
 @dataclass(frozen=True)
@@ -102,14 +106,10 @@ def _elaborate(work: Workspace, design: Design) -> _Elaborated:
     return generic
 
 
-def _run_abc(work: Workspace, step: str, library: Library, blif: str, commands: tuple[str, ...]) -> Netlist:
-    # ABC sees no flip-flops, so is told that a small buffer drives each input and each output feeds a gate.
-    load = max(library.capacitance(library.nand2.name, pin) for pin in library.nand2.inputs)
-    load *= library.farads * 1e15
-    work.write("boundary.constr", f"set_driving_cell {library.buffer.name}\nset_load {load:.3f}\n")
+def _run_abc(work: Workspace, step: str, reading: list[str], blif: str, commands: tuple[str, ...]) -> Netlist:
     work.write(f"{step}-in.blif", blif)
-    script = [f"read_lib -w {LIBERTY}", "read_constr boundary.constr", f"read_blif {step}-in.blif"]
-    work.abc(step, [*script, *commands, f"write_blif {step}-out.blif"], f"{step}-out.blif")
+    script = [*reading, f"read_blif {step}-in.blif", *commands, f"write_blif {step}-out.blif"]
+    work.abc(step, script, f"{step}-out.blif")
     return Netlist.from_blif(work.read(f"{step}-out.blif"))
 
 
@@ -125,18 +125,21 @@ def _map_logic(
 
     So the logic in front of the rounds, the nets `first`, is mapped first and alone, for its least depth.
     """
-    front, rest = tables.split(first)
+    work.write("cells.genlib", genlib(library))
+    reading, (front, rest) = ["read_genlib cells.genlib"], tables.split(first)
     boundary = [net for net in dict.fromkeys([*first, *sinks, *rest.reads]) if net in front]
     early = Netlist()
     if boundary:
-        found = _run_abc(work, "map-front", library, front.to_blif(sources, boundary), _MAP)
+        found = _run_abc(work, "map-front", reading, front.to_blif(sources, boundary), _MAP)
         # ABC numbers its own nets from the same start in every run.
         kept = {net: net for net in [*sources, *boundary, ZERO, ONE]}
         early.gates = [gate.renamed(kept, "front/") for gate in found.gates]
         early.outputs = {port: kept.get(net) or f"front/{net}" for port, net in found.outputs.items()}
     computed = [net for net in dict.fromkeys(sinks) if net in rest]
-    blif = rest.to_blif([*sources, *boundary], computed, early.depths(library))
-    late = _run_abc(work, "map", library, blif, _MAP) if computed else Netlist()
+    arrivals = early.arrivals(library, cell_levels(library))
+    delayed = {port: arrivals.get(net, 0) for port, net in early.outputs.items()}
+    blif = rest.to_blif([*sources, *boundary], computed, delayed)
+    late = _run_abc(work, "map", reading, blif, _MAP) if computed else Netlist()
     return Netlist(sources, early.outputs | late.outputs, [*early.gates, *late.gates])
 
 
@@ -170,8 +173,8 @@ def _map_and_link(
     return linked.joined(aliases).without_buffers(library)
 
 
-def _buffer_and_size(work: Workspace, netlist: Netlist, library: Library) -> Netlist:
-    """Buffers and sizes the logic. Clock and reset stay ideal nets, since layout makes their trees."""
+def _size(work: Workspace, netlist: Netlist, library: Library) -> Netlist:
+    """Chooses each gate's drive strength."""
     flip_flops, gates = netlist.clocked(library), netlist.logic(library)
     driven = set(output_nets(gates, library))
     sources = [net for net in dict.fromkeys(input_nets(gates, library)) if net not in driven]
@@ -180,7 +183,12 @@ def _buffer_and_size(work: Workspace, netlist: Netlist, library: Library) -> Net
     names = {net: f"w{number}" for number, net in enumerate(output_nets(gates, library))}
     logic = Netlist(sources, {names[net]: names[net] for net in sinks if net in driven})
     logic.gates = [gate.renamed(names) for gate in gates]
-    sized = _run_abc(work, "size", library, logic.to_blif(), _BUFFER_AND_SIZE)
+    # ABC sees no flip-flops, so is told that a small buffer drives each input and each output feeds a gate.
+    load = max(library.capacitance(library.nand2.name, pin) for pin in library.nand2.inputs)
+    load *= library.farads * 1e15
+    work.write("boundary.constr", f"set_driving_cell {library.buffer.name}\nset_load {load:.3f}\n")
+    reading = [f"read_lib -w {LIBERTY}", "read_constr boundary.constr"]
+    sized = _run_abc(work, "size", reading, logic.to_blif(), _SIZE)
     outputs = {port: names.get(net, net) for port, net in netlist.outputs.items()}
     whole = Netlist(netlist.inputs, outputs, [*(gate.renamed(names) for gate in flip_flops), *sized.gates])
     return whole.joined({port: net for port, net in sized.outputs.items() if port != net})
@@ -205,7 +213,7 @@ def _synthesise(design: Design, liberty: Path, folder: Path) -> None:
             rounds = {name: mapped(design.rounds[name], liberty) for name in counts}
         linked = _map_and_link(work, generic, {name: part.netlist for name, part in rounds.items()}, library)
         advance(2)
-        netlist = _buffer_and_size(work, linked, library)
+        netlist = _size(work, with_buffers(linked, library), library)
         has_macro = work.found_macro()
     flip_flops, gated = netlist.flip_flops(library), clock_gating.gated_clocks(netlist, library)
     figures = Figures(

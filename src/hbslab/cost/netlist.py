@@ -124,13 +124,13 @@ class Netlist:
             finished[id(gate)] = returning
         return ordered
 
-    def depths(self, library: Library) -> dict[str, int]:
-        """Returns the number of gates on the longest path to each output port."""
+    def arrivals(self, library: Library, levels: Mapping[str, int] | None = None) -> dict[str, int]:
+        """Returns the length of the longest path to each gate's output. A cell counts as 1, or its `levels`."""
         depth: dict[str, int] = {}
         for gate in self.logic(library):
             deepest = max(depth.get(net, 0) for net in input_nets([gate], library))
-            depth |= dict.fromkeys(output_nets([gate], library), deepest + 1)
-        return {port: depth.get(net, 0) for port, net in self.outputs.items()}
+            depth |= dict.fromkeys(output_nets([gate], library), deepest + (levels or {}).get(gate.cell, 1))
+        return depth
 
     def to_verilog(self, module: str) -> str:
         """Returns structural Verilog with one-bit ports. Gate i is the instance `gi`."""
@@ -200,7 +200,7 @@ class TruthTables:
     def to_blif(
         self, inputs: Sequence[str], outputs: Sequence[str], arrivals: Mapping[str, int] | None = None
     ) -> str:
-        """Returns the tables as a BLIF model. `arrivals` says how many gates late an input is."""
+        """Returns the tables as a BLIF model. `arrivals` says how many levels late an input is."""
         lines = [".model logic", " ".join([".inputs", *inputs]), " ".join([".outputs", *outputs])]
         lines += [f".input_arrival {net} {late} {late}" for net, late in (arrivals or {}).items()]
         lines += [line for table in self._lines.values() for line in table]

@@ -31,7 +31,7 @@ _CHECKED_IF = {
     "bank_wdata_o": ("bank_req_o", "bank_we_o"),
 }
 
-# Yosys numbers the bits of a plain vector as they are declared, and those of anything else from 0 at the right.
+# Yosys numbers a plain vector's bits as they are declared, and those of anything else from 0 at the right.
 _WRITER = r"""
 `define HBS_WRITE(x) begin \
   automatic bit plain = $dimensions(x) == 1 && $unpacked_dimensions(x) == 0; \

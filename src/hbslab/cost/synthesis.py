@@ -129,7 +129,12 @@ def tool_versions(target: Target, flows: tuple[str, ...], liberty: Path | None) 
 
 
 def cost_record(
-    target: Target, flows: tuple[str, ...] = FLOWS, liberty: Path | None = None, clock_gating: bool = False, *, seeds: int | None = None
+    target: Target,
+    flows: tuple[str, ...] = FLOWS,
+    liberty: Path | None = None,
+    clock_gating: bool = False,
+    *,
+    seeds: int | None = None,
 ) -> dict[str, Any]:
     """Returns the figures of these flows as JSON values."""
     provenance = {

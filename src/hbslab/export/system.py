@@ -3,6 +3,7 @@
 import re
 import struct
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from jinja2 import StrictUndefined, Template
@@ -43,7 +44,7 @@ def _settings(firmware: Firmware) -> str:
     target, execution = firmware.case.target, firmware.measured.execution
     handled = len(firmware.expected_console) + sum(map(len, execution.outputs.values()))
     variables = [f"{name}={value}" for name, value in verilator.settings().items()]
-    commands = {
+    commands: dict[str, Sequence[str | Path]] = {
         "HBSLAB": ["env", f"HBSLAB_CACHE={cache_root()}", sys.executable, "-m", "hbslab"],
         "FETCHED_VERILATOR": ["env", *variables, conda.location("verilator")],
         "FETCHED_YOSYS": [conda.location("yosys")],
@@ -73,7 +74,10 @@ def _readme(firmware: Firmware) -> str:
     texts = (data_root() / "rtl/soc/README.md.j2", target.core.ours("rtl") / "interface.md")
     unit = target.variant.rtl.sources if target.variant.rtl else ()
     template, of_core = (path.read_text("utf-8") for path in texts)
-    return Template(template, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True).render(
+    page: Template = Template(
+        template, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
+    )
+    return page.render(
         firmware=firmware,
         case=firmware.case,
         layout=firmware.layout,
