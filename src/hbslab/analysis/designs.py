@@ -113,13 +113,16 @@ def _published_on(figures: pd.DataFrame, work: Work, workload: str) -> pd.DataFr
     return rows.loc[rows.groupby("design", sort=False)["cycles"].idxmin()].set_index("design")
 
 
-def theirs(results: Results, work: Work, *, stated_clocks: bool = False, **where: Any) -> pd.DataFrame:
+def theirs(
+    results: Results, work: Work, *, stated_clocks: bool = False, only_own: bool = False, **where: Any
+) -> pd.DataFrame:
     """Returns a row like those of `ours` for each published design that did the same work, at its best.
 
     Clocks of other technologies do not compare with ours. So a design's time is that at the clock of our
     plain core, unless it names our `library`, or `stated_clocks` is true. `where` selects synth points.
     """
     figures = published.figures(results)
+    figures = figures[figures["own"].astype(bool)] if only_own else figures
     first, *others = (_published_on(figures, work, workload) for workload in work.workloads)
     rows = first.assign(cycles=sum((each["cycles"].reindex(first.index) for each in others), first["cycles"]))
     rows = rows.dropna(subset="cycles").reset_index().assign(published=True)

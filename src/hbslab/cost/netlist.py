@@ -125,7 +125,7 @@ class Netlist:
         return ordered
 
     def arrivals(self, library: Library, levels: Mapping[str, int] | None = None) -> dict[str, int]:
-        """Returns the length of the longest path to each gate's output. A cell counts as 1, or its `levels`."""
+        """Returns the longest path's length to each gate's output. A cell counts as 1, or its `levels`."""
         depth: dict[str, int] = {}
         for gate in self.logic(library):
             deepest = max(depth.get(net, 0) for net in input_nets([gate], library))

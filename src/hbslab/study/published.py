@@ -76,7 +76,7 @@ def read_source(path: Path) -> Source:
         rows = [_row(table.child("rows", row)) for row in table.items("rows")]
         tables[listed.spelling[name]] = table.values | {"rows": rows}
     try:
-        return Source(**root.values | {"tables": tables})
+        return Source.model_validate(root.values | {"tables": tables})
     except ValidationError as error:
         first = error.errors()[0]
         place = tuple(map(str, first["loc"]))

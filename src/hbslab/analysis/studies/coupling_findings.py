@@ -162,11 +162,16 @@ def ascon_findings(runs: pd.DataFrame, quote: Quote = _unnamed) -> Iterator[Find
     )
 
 
-def sphincs_findings(cycles: "pd.Series[float]", quote: Quote = _unnamed) -> Iterator[Finding]:
-    """Judges the findings on SPHINCS+. `cycles` are a signature's, by hash and coupling."""
+def by_design(cycles: "pd.Series[float]") -> Callable[[str, str], float]:
+    """Returns a look-up by hash and coupling, which gives NaN for a design that did not run."""
+    return lambda *design: cycles.get(design, math.nan)
+
+
+def sphincs_findings(cycles: Callable[[str, str], float], quote: Quote = _unnamed) -> Iterator[Finding]:
+    """Judges the findings on SPHINCS+. `cycles` gives a signature's for a hash and a coupling."""
     names = [name for pair in _REDUCED.items() for name in pair]
-    lsu = {name: cycles.get((name, "lsu"), math.nan) for name in names}
-    tight = {name: cycles.get((name, "tight"), math.nan) for name in names}
+    lsu = {name: cycles(name, "lsu") for name in names}
+    tight = {name: cycles(name, "tight") for name in names}
     numbers = [*lsu.values(), *tight.values()]
     gaps = {name: tight[name] / lsu[name] for name in names}
 

@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.ticker import EngFormatter
 
 from hbslab.analysis.captions import ascon_note, equalities, port_note
+from hbslab.analysis.tables import Latex
 from hbslab.latency import streaming
 from hbslab.latency.counts import VERIFY
 from hbslab.latency.distribution import Distribution
@@ -56,7 +57,7 @@ class Assumptions:
     def but(self, **changes: Any) -> "Assumptions":
         return replace(self, **changes)
 
-    def describe(self, *names: str) -> str:
+    def describe(self, *names: str) -> Latex:
         """Returns the words for these parameters of XMSS and for the message."""
         values = equalities({name: getattr(self, name) for name in names})
         return "XMSS with " + values + f", and a message of {self.message_bytes:,} bytes"

@@ -2,4 +2,7 @@
 
 from hbslab.analysis.notebooks import sections
 
+# The first release offered these. The notebook takes its variants from the results.
+BASELINE, PROFILED, FASTEST = "base", "base-ref", "keccak-buf:rounds=3"
+
 __getattr__ = sections("thesis")
