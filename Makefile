@@ -2,9 +2,10 @@ BIN := .venv/bin
 PYTHON_MODULE := $(BIN)/python -m
 # Whatever Git tracks or would track.
 C_SOURCES = $(wildcard $(shell git ls-files -co --exclude-standard '*.c' '*.h' '*.cc' '*.cpp'))
+LAB_FOLDER := .
 PYTEST := $(BIN)/pytest -q -n auto --dist worksteal --durations 15
 
-.PHONY: help setup study studies test test-exhaustive check format generate headline benchmark
+.PHONY: help setup study studies lab test test-exhaustive check format generate headline benchmark
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -18,6 +19,11 @@ study: setup ## Run the study 'thesis' into results/thesis/
 
 studies: setup ## Run every study, behind results/index.html
 	$(BIN)/hbslab study all
+
+lab: ## Open the notebooks in JupyterLab; pass its options in ARGS
+	@scripts/setup.sh --lab
+	JUPYTER_PREFER_ENV_PATH=1 $(PYTHON_MODULE) jupyterlab --ServerApp.root_dir=$(LAB_FOLDER) \
+	  --LabApp.default_url=/lab/tree/analysis/thesis.ipynb $(ARGS)
 
 test: setup ## Run the tests; pass pytest options in ARGS
 	$(PYTEST) $(ARGS)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, and leaves .venv/bin/hbslab.
-# With --exhaustive, also the large tools that only 'make test-exhaustive' uses.
+# With --lab, also JupyterLab. With --exhaustive, that and the large tools of 'make test-exhaustive'.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -152,3 +152,8 @@ else
   install_python_packages
   fetch_without_root
 fi
+
+case $option in
+  --lab) install_python -r requirements-lab.txt ;;
+  --exhaustive) install_python -r requirements-lab.txt playwright==PLAYWRIGHT ;;
+esac

@@ -38,7 +38,7 @@ PAGES = [
 # Whole studies, and whatever needs synthesis, an RTL model, a fit, or a plug-in that few other tests build.
 SLOW = re.compile(
     r"hbslab (study (?!.*--dry-run)|(synth|energy|crosscheck|latency|card|compare|export) )|--sim rtl"
-    r"|results/|^dask |^spike |make -C|kernels.generator$|write_cycles|_20_256|balanced=1"
+    r"|results/|^pdflatex |^dask |^spike |make -C|kernels.generator$|write_cycles|_20_256|balanced=1"
 )
 # These change the machine. tests/packaging/ installs the wheel.
 INSTALLS = re.compile(r"(sudo apt-get|pip) install |hbslab doctor --fetch")

@@ -1,150 +1,48 @@
-"""What every built-in report must do, on the stored results of a cut-down copy of its study."""
+"""What every built-in report must do, on a thinned copy of its study's real results."""
 
 import json
 import re
 import subprocess
-import zlib
 from functools import cache
-from types import SimpleNamespace
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 from matplotlib.container import BarContainer
 from support import reports
-from support.reports import SMALL, Recording, add_sections, cells
+from support.reports import Recording, cells, small_results
 
+from hbslab.analysis.notebooks import section_names
 from hbslab.analysis.pipeline import redraw
-from hbslab.analysis.results import Results
 from hbslab.analysis.tables import GAP
-from hbslab.latency import counts
-from hbslab.latency.model import CycleModel
 from hbslab.study.definition import built_in_studies, load_study
 from hbslab.study.points import expand
 
-MEASURED = sorted(path.stem for path in SMALL.glob("*.toml"))
 SOFTWARE = ("base-ref", "base", "zbb")
+RELEASED_CALLS = (Path(__file__).parents[1] / "released/sections.txt").read_text().split()
 
 
-def invented_run(point, size):
-    cycles = size * (
-        100 + (point["message_bytes"] or 0) + (point["output_bytes"] or 0) + (point["sample"] or 0)
-    )
-    function = {"calls": 1, "self_cycles": cycles // 2, "total_cycles": cycles}
-    return {
-        "basis": "rtl" if point["simulator"] == "rtl" else "model",
-        **dict.fromkeys(
-            ("cycles", "instructions", "spike_cycles", "spike_instructions", "predicted"), cycles
-        ),
-        **dict.fromkeys(
-            ("hashes", "permutations", "chain_steps", "instructions_compared", "interrupts"), 500
-        ),
-        **dict.fromkeys(("background_cycles", "background_bytes", "device_cycles", "device_wait_cycles"), 0),
-        "classes": dict.fromkeys(("load", "store", "permutation", "other"), cycles / 4),
-        "histogram": [{"mnemonic": "lw", "class": "load", "count": 1, "cycles": cycles}],
-        "functions": [{"name": name, **function} for name in ("hbs_xmss_prepare", "keccak")],
-        "calls": [{"caller": "hbs_xmss_prepare", "callee": "keccak", "calls": 1, "cycles": cycles}],
-        "outputs": {"signed_digests": ["5a" * 32]},
-        "compared": True,
-    }
+def drawn(study, fails, only=None):
+    return reports.drawn(study, small_results(study, fails), only)
 
 
-def invented_cost(point, size):
-    areas = dict.fromkeys(("core_ge", "state_ge", "round_ge", "control_ge"), 10_000 + size)
-    counted = dict.fromkeys(("cells", "luts", "flip_flops", "added_luts", "added_flip_flops"), size)
-    energies = dict.fromkeys(("cycles", "simulated_cycles", "energy_nj", "clock_nj", "power_mw"), size)
-    clock = {"library": "cells", "period_ns": 6.0, "core_period_ns": 5.0}
-    if point.kind == "energy":
-        return {"basis": "energy", **energies, **clock}
-    return {
-        "basis": "synthesis",
-        "area_ge": sum(areas.values()),
-        "added_ge": size,
-        **areas,
-        **counted,
-        **clock,
-    }
+drawn_whole = cache(reports.drawn)
 
 
-def invented_card(point, size):
-    lists = [f"{step}_{what}" for step in ("sign", "prepare") for what in ("cycles", "writes")]
-    sizes = [f"{what}_bytes" for what in ("signature", "key", "ram", "memory", "code")]
-    return {
-        "basis": "model",
-        "first_index": point["index"] or 0,
-        **{name: [size] * point["signatures"] for name in lists},
-        **dict.fromkeys(
-            [*sizes, "cycles", "keygen_cycles", "keygen_writes", "worst_wear", "write_cycles"], size
-        ),
-    }
-
-
-def invented_model(point, size):
-    operations = [counts.STEP, counts.PATH_NODE, "chain, w = 16", "leaf, w = 16", "table, w = 16"]
-    costs = dict.fromkeys(counts.PHASES, dict.fromkeys(operations, size / 10))
-    hash_name = "ascon-xof" if point["variant"].startswith("ascon") else "shake128"
-    model = CycleModel(point["variant"], hash_name, 32, [4, 16], 1, costs, 1, 0.0, 0.0, [], True)
-    return {"basis": "fit", **model.to_json()}
-
-
-INVENTORS = {"synth": invented_cost, "energy": invented_cost, "card": invented_card, "fit": invented_model}
-
-
-@cache
-def entries(study):
-    """The model's check has hundreds of like points, and is slow, so two settings stand for them."""
-    return [
-        entry
-        for entry in expand(load_study(study))
-        if not entry.group.startswith("unseen")
-        or (entry.point["params"] == "XMSS-SHAKE_20_256" and entry.point["message_bytes"] <= 20)
-    ]
-
-
-def invented_study(study, fails):
-    records = []
-    for entry in entries(study):
-        point = entry.point
-        size = 100 + zlib.crc32(point["variant"].encode()) % 900
-        result = {} if fails(entry) else INVENTORS.get(point.kind, invented_run)(point, size)
-        axes = {"group": entry.group, "kind": point.kind, "point": dict(point.values), "knobs": entry.knobs}
-        records.append({**axes, "result": result, "error": None if result else "it trapped"})
-    return Results({"study": {"name": study, "title": study}, "points": records})
-
-
-def drawn(study, fails=lambda entry: False, only=None):
-    if study in MEASURED:
-        return reports.drawn(study, lambda record: fails(SimpleNamespace(**record)), only)
-    return add_sections(study, Recording(invented_study(study, fails)), only)
-
-
-@cache
-def drawn_whole(study):
-    return drawn(study)
-
-
-@pytest.mark.parametrize("study", MEASURED)
-def test_each_figure_has_its_numbers_and_no_bar_on_a_logarithmic_axis(study):
-    report = drawn_whole(study)
-    for name, figure in report.pictures.items():
-        assert report.data[name] is not None and len(report.data[name]), name
-        for axes in figure.axes:
-            for bars in filter(lambda each: isinstance(each, BarContainer), axes.containers):
-                assert (
-                    axes.get_xscale if bars.orientation == "horizontal" else axes.get_yscale
-                )() == "linear", name
-
-
-@pytest.mark.exhaustive
-@pytest.mark.parametrize("study", MEASURED)
-def test_the_notebook_runs_in_a_kernel_on_results_measured_now(study, tmp_path):
-    (tmp_path / "results.json").write_text(json.dumps(reports.measured(study).document))
-    assert redraw(tmp_path).report_errors == []
+def has_bars_on_a_logarithmic_axis(axes):
+    bars = [each for each in axes.containers if isinstance(each, BarContainer)]
+    scales = {axes.get_xscale() if each.orientation == "horizontal" else axes.get_yscale() for each in bars}
+    return bool(scales - {"linear"})
 
 
 @pytest.mark.parametrize("study", built_in_studies())
-def test_it_draws_what_the_index_maps_to_a_paper_and_names_wide_ports(study):
+def test_it_draws_what_the_index_maps_to_a_paper_with_its_numbers_and_names_wide_ports(study):
     report = drawn_whole(study)
     assert {cover.ours for cover in load_study(study).covers} <= {*report.figures, *report.tables}
     assert "Undecided" not in report.all_text()
+    for name, figure in report.pictures.items():
+        assert report.data[name] is not None and len(report.data[name]), name
+        assert not any(map(has_bars_on_a_logarithmic_axis, figure.axes)), name
 
     wide = {
         record["point"]["variant"]
@@ -163,10 +61,13 @@ def test_it_draws_what_the_index_maps_to_a_paper_and_names_wide_ports(study):
 @pytest.mark.parametrize("study", built_in_studies())
 @pytest.mark.parametrize(
     "fails",
-    [lambda entry: entry.point["variant"] not in SOFTWARE, lambda entry: entry.point["variant"] in SOFTWARE],
+    [
+        lambda record: record["point"]["variant"] not in SOFTWARE,
+        lambda record: record["point"]["variant"] in SOFTWARE,
+    ],
     ids=["hardware", "software"],
 )
-@pytest.mark.sample("hardware-*")
+@pytest.mark.sample("hardware-thesis", "hardware-pareto", "hardware-unrolling", "hardware-smartcard")
 def test_failed_points_leave_gaps(study, fails):
     assert not re.search(r"\bnan\b", drawn(study, fails).all_text())
 
@@ -183,16 +84,17 @@ def test_every_table_fits_a_page_of_150_mm(study, tmp_path):
 
 
 def test_a_failed_run_is_not_hidden_in_the_models_largest_error():
-    def fails(entry):
-        return (entry.group, entry.point["variant"], entry.point["message_bytes"]) == ("unseen", "base", 2)
+    def fails(record):
+        point = record["point"]
+        return (record["group"], point["variant"], point.get("message_bytes")) == ("unseen", "base", 2)
 
     table = drawn("latency", fails, "unseen_settings").tables["model-errors"]
     assert [cell == GAP for cell in cells(table, "Verify")] == [True, False, False]
 
 
 def test_tables_made_from_whole_curves_say_that_points_are_missing():
-    def fails(entry):
-        return entry.group == "hash-keccak" and entry.point["message_bytes"] == 4096
+    def fails(record):
+        return record["group"] == "hash-keccak" and record["point"]["message_bytes"] == 4096
 
     for section, name in (("crossover_points", "crossovers"), ("equations", "equations")):
         assert "8 runs failed" in drawn("coupling", fails, section).tables[name].caption
@@ -205,4 +107,46 @@ def test_only_what_shows_a_published_figure_names_one_as_its_source():
 
 
 def test_a_cross_check_in_which_every_run_differs_does_not_hold():
-    assert "Does not hold" in drawn("crosscheck", lambda entry: True, "agreement").all_text()
+    assert "Does not hold" in drawn("crosscheck", lambda record: True, "agreement").all_text()
+
+
+def test_the_calls_of_the_first_release_s_notebooks_still_draw():
+    for call in RELEASED_CALLS:
+        module, _, section = call.rpartition(".")
+        assert callable(getattr(import_module(f"hbslab.analysis.{module}"), section))
+    report = Recording(small_results("unrolling"))
+    import_module("hbslab.analysis.studies.unrolling").optima(report)
+    assert list(report.tables) == ["optima"]
+
+
+def test_prose_takes_the_port_s_width_from_the_results():
+    results = small_results("thesis")
+    for record in results.document["points"]:
+        if "mem" in record["knobs"]:
+            record["knobs"]["mem"] = 128
+    text = reports.drawn("thesis", results).all_text()
+    assert "128 bits" in text and not re.search(r"\b64.bit", text)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("study", built_in_studies())
+def test_each_section_runs_alone_and_the_whole_in_a_kernel(study, tmp_path):
+    results = small_results(study)
+    for section in section_names(study):
+        reports.drawn(study, results, section)
+    (tmp_path / "results.json").write_text(json.dumps(results.document))
+
+    assert redraw(tmp_path).report_errors == []
+    for figure in tmp_path.glob("figures/*.pdf"):
+        assert b"/Type3" not in figure.read_bytes() and figure.with_suffix(".csv").exists()
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("study", built_in_studies())
+def test_the_stored_points_are_still_those_of_the_study(study):
+    def named(group, kind, point):
+        return group, kind, point["variant"], point.get("workload")
+
+    now = {named(each.group, each.point.kind, each.point.values) for each in expand(load_study(study))}
+    stored = {named(each["group"], each["kind"], each["point"]) for each in small_results(study).records()}
+    assert stored <= now, "store them again with tests/support/reports.py"

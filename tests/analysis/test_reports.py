@@ -3,13 +3,14 @@ import os
 import re
 import signal
 import subprocess
+from pathlib import Path
 
 import nbformat
 import pytest
 from support.studies import finish, hbslab, invented_results, start, wait_until
 
 from hbslab import api
-from hbslab.analysis import published
+from hbslab.analysis import published, render
 from hbslab.analysis.index import write_index
 from hbslab.analysis.pipeline import redraw
 from hbslab.paths import data_root
@@ -41,7 +42,7 @@ def test_the_default_report_has_each_figure_and_table_in_every_format(drawn):
     kinds = {(path.stem.partition("-")[0], path.suffix) for path in drawn.glob("*s/*")}
     pictures = {
         (kind, suffix)
-        for kind in ("cycles", "sweep", "classes", "histogram", "code")
+        for kind in ("speed", "cycles", "sweep", "classes", "histogram", "code")
         for suffix in (".pdf", ".svg", ".png", ".csv", ".tex")
     }
     assert kinds == pictures | {("cycles", ".md"), ("cycles", ".tex")}
@@ -87,6 +88,22 @@ def test_the_python_interface_warns_of_what_was_not_drawn(tmp_path):
         results = api.study(tmp_path / "mine.toml", tmp_path / "out", jobs=1)
 
     assert results.frame()["ok"].all()
+
+
+def test_a_built_in_report_is_drawn_again_only_if_its_results_changed(tmp_path, monkeypatch):
+    monkeypatch.setenv("HBSLAB_CACHE", str(tmp_path / "cache"))
+    drawings = []
+
+    def execute(notebook, folder, variables):
+        drawings.append(Path(variables[render.FOLDER_VARIABLE], "drawn"))
+        drawings[-1].write_text(str(len(drawings)))
+
+    monkeypatch.setattr(render, "_execute", execute)
+    for title, use_cache, count in [("A", True, 1), ("A", True, 1), ("A", False, 2), ("B", True, 3)]:
+        write_results(tmp_path, title=title)
+        render.draw_report(tmp_path / "results.json", tmp_path, use_cache=use_cache)
+        assert (tmp_path / "drawn").read_text() == str(count)
+        assert f"<h1>{title}</h1>" in (tmp_path / "report.html").read_text()
 
 
 def test_ctrl_c_ends_the_notebook_and_leaves_no_half_report(tmp_path):

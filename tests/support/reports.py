@@ -1,43 +1,52 @@
-"""The built-in reports on small real results: those of the cut-down studies in tests/analysis/small/.
+"""The built-in reports on real results: a thinned copy of each study's, in tests/analysis/small/.
 
-python tests/support/reports.py NAME             measures NAME.toml there, and stores NAME.json.gz beside it
-python tests/support/reports.py NAME --draw DIR  draws the report of the stored results, to look at
+python tests/support/reports.py results/NAME...   thins the results of these studies, and stores them there
 """
 
-import argparse
-import gzip
 import json
-from importlib import import_module
+import lzma
+import sys
+from collections import defaultdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from hbslab import api
 from hbslab.analysis import style
+from hbslab.analysis.notebooks import run_sections, section_names
 from hbslab.analysis.report import Report
 from hbslab.analysis.results import Results
 from hbslab.analysis.tables import Table, format_number
 
 SMALL = Path(__file__).parents[1] / "analysis/small"
+KEPT_OF_AXIS = {"sample": 2, "index": 2, "message_bytes": 4, "output_bytes": 4}
+WITH_PROFILES = ("thesis", "bottleneck")
 
 
 def small_results(name, fails=lambda record: False):
     """The stored results, in which the records that `fails` picks have failed."""
-    document = json.loads(gzip.decompress((SMALL / f"{name}.json.gz").read_bytes()))
+    document = json.loads(lzma.decompress((SMALL / f"{name}.json.xz").read_bytes()))
     for record in filter(fails, document["points"]):
         record.update(result={}, error="it trapped")
     return Results(document)
 
 
-def measured(name):
-    """Measures a cut-down study. What names this machine is left out."""
-    with TemporaryDirectory() as folder:
-        results = api.study(SMALL / f"{name}.toml", folder, jobs=1, report=False)
-    assert [record["error"] for record in results.records(ok=False)] == []
-    for record in results.records():
+def thinned(document):
+    """Keeps a few evenly spread values of each long axis, and nothing that names a machine."""
+    points = document["points"]
+    for axis, most in KEPT_OF_AXIS.items():
+        values = defaultdict(set)
+        for record in points:
+            values[record["group"]].update({record["point"].get(axis)} - {None})
+        kept = {
+            group: {None, *(sorted(each)[round(n * (len(each) - 1) / (most - 1))] for n in range(most))}
+            for group, each in values.items()
+            if each
+        }
+        points = [each for each in points if each["point"].get(axis) in kept.get(each["group"], [None])]
+    bulky = () if document["study"]["name"] in WITH_PROFILES else ("histogram", "functions", "calls")
+    for record in points:
         record["provenance"] = {}
-        record["result"].pop("provenance", None)
-    results.document["study"].update(notebook=f"{name}.ipynb", extensions=[])
-    return results
+        for key in ("provenance", *bulky):
+            record["result"].pop(key, None)
+    return document | {"points": points}
 
 
 class Recording(Report):
@@ -70,16 +79,11 @@ class Recording(Report):
         return "\n".join([*self.figures.values(), *self.shown, *map(Table.markdown, self.tables.values())])
 
 
-def add_sections(name, report, only=None):
-    """Runs each section on its own, as a stored notebook of the first release does."""
-    for section in import_module(f"hbslab.analysis.studies.{name.replace('-', '_')}").SECTIONS:
-        if only in (None, section.__name__):
-            section(report)
+def drawn(name, results=None, only=None):
+    """Runs a built-in notebook, or one section of it, by default on its study's stored results."""
+    report = Recording(results or small_results(name))
+    run_sections(name, report, [only] if only else section_names(name))
     return report
-
-
-def drawn(name, fails=lambda record: False, only=None):
-    return add_sections(name, Recording(small_results(name, fails)), only)
 
 
 def cells(table, heading):
@@ -87,14 +91,7 @@ def cells(table, heading):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name")
-    parser.add_argument("--draw", type=Path)
-    options = parser.parse_args()
-    if options.draw:
-        report = Report(small_results(options.name), options.draw)
-        report.show = lambda markup: markup.startswith("<figure") or print(markup)
-        add_sections(options.name, report)
-    else:
-        text = json.dumps(measured(options.name).document, separators=(",", ":"))
-        (SMALL / f"{options.name}.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+    for folder in sys.argv[1:]:
+        small = thinned(dict(Results.load(folder).document))
+        text = json.dumps(small, separators=(",", ":"))
+        (SMALL / f"{small['study']['name']}.json.xz").write_bytes(lzma.compress(text.encode()))

@@ -46,13 +46,14 @@ def run_study(
         render.read_notebook(study.notebook)  # Better refused now than after a night's work.
     folder = out or RESULTS_FOLDER / study.name
     batch = measure_study(study, folder, Options(jobs, scheduler, use_cache))
+    errors = render.draw_report(results_file(folder), folder, use_cache=use_cache) if report else []
     return StudyRun(
         folder,
         folder / REPORT_FILE if report else None,
         points=len(batch.entries),
         measured=len(batch.pending),
         failures=[f"{entry.point}: {error}" for entry, error in batch.failures()],
-        report_errors=render.draw_report(results_file(folder), folder) if report else [],
+        report_errors=errors,
         mixed=batch.mixed,
     )
 

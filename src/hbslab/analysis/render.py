@@ -3,7 +3,9 @@
 import html
 import os
 import re
+import shutil
 from collections.abc import Iterable, Iterator
+from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 from subprocess import DEVNULL
@@ -13,12 +15,13 @@ from typing import Any
 import jinja2
 from markdown_it import MarkdownIt
 
-from hbslab import progress
+from hbslab import cache, progress
 from hbslab.errors import InputError, ProgramError, refusing_os_errors
-from hbslab.paths import data_root
+from hbslab.paths import data_root, package_root
 from hbslab.study.kind import Point
 from hbslab.study.output import NOT_A_PACKAGE, REPORT_FILE, RESULT_FILES, OutputFolder
 from hbslab.study.records import Record, is_rejection, leaves, mixed_warning, read_results
+from hbslab.study.user_files import source_digest
 
 # Set while a notebook is executed: the results to read, and the folder to draw into.
 RESULTS_VARIABLE = "HBSLAB_REPORT_RESULTS"
@@ -29,6 +32,7 @@ CELL_SECONDS = 3600
 KERNEL_START_SECONDS = 300
 LONGEST_SOCKET_FOLDER = 80  # A socket's path is limited; beyond this the kernel listens on loopback.
 MOST_FAILURES_SHOWN = 20
+_LIBRARIES = ("matplotlib", "numpy", "pandas", "markdown-it-py")
 
 
 def markdown_html(text: str) -> str:
@@ -176,20 +180,39 @@ def _page(document: dict[str, Any], notebook: Any) -> str:
     )
 
 
-def draw_report(results: Path, out: Path, notebook_file: Path | None = None) -> list[str]:
-    """Writes report.html and the files beside it into `out`. Returns the errors of the cells that failed."""
-    document = read_results(results)
-    path = notebook_file or notebook_path(document["study"]["notebook"])
+def _draw(results: Path, path: Path, folder: Path) -> list[str]:
     notebook = read_notebook(path)
-    output = OutputFolder(out)
-    output.claim([REPORT_FILE])
-    with progress.task("Drawing the report"), output.replacing(keep=[*RESULT_FILES, NOT_A_PACKAGE]) as draft:
-        variables = {RESULTS_VARIABLE: str(results.resolve()), FOLDER_VARIABLE: str(draft.resolve())}
-        _execute(notebook, path.parent, variables)
-        (draft / REPORT_FILE).write_text(_page(document, notebook), encoding="utf-8")
+    variables = {RESULTS_VARIABLE: str(results.resolve()), FOLDER_VARIABLE: str(folder.resolve())}
+    _execute(notebook, path.parent, variables)
+    (folder / REPORT_FILE).write_text(_page(read_results(results), notebook), encoding="utf-8")
     return [
         f"{section_of(cell) or cell.source.strip().splitlines()[-1]}: {output.ename}: {output.evalue}"
         for cell in notebook.cells
         for output in cell.get("outputs", ())
         if output.output_type == "error"
     ]
+
+
+def _draw_once(results: Path, path: Path, folder: Path) -> list[str]:
+    """Draws a built-in notebook, or copies what it drew before. It reads nothing but what the key holds."""
+    published = sorted((data_root() / "experiments" / "published").glob("*.toml"))
+    code = [package_root() / "analysis", source_digest(), *map(version, _LIBRARIES)]
+    key = cache.key(results, path, published, code)
+    if drawn := cache.find("report", key):
+        shutil.copytree(drawn, folder, ignore=shutil.ignore_patterns(".*"), dirs_exist_ok=True)
+        return []
+    if not (errors := _draw(results, path, folder)):
+        cache.entry("report", key, lambda entry: shutil.copytree(folder, entry, dirs_exist_ok=True))
+    return errors
+
+
+def draw_report(
+    results: Path, out: Path, notebook_file: Path | None = None, *, use_cache: bool = False
+) -> list[str]:
+    """Writes report.html and the files beside it into `out`. Returns the errors of the cells that failed."""
+    path = notebook_file or notebook_path(read_results(results)["study"]["notebook"])
+    draw = _draw_once if use_cache and path.parent == notebook_path(None).parent else _draw
+    output = OutputFolder(out)
+    output.claim([REPORT_FILE])
+    with progress.task("Drawing the report"), output.replacing(keep=[*RESULT_FILES, NOT_A_PACKAGE]) as draft:
+        return draw(results, path, draft)

@@ -1,17 +1,21 @@
 """The delay from each input of each gate to its output, by the library's tables.
 
 As in static timing analysis, transition times pass from gate to gate, and of several arcs the slowest counts.
-A net's load is that of its pins, and the clock is ideal.
+A net's load is that of its pins and of the library's wire-load model, and the clock is ideal.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache as remembered
+from functools import partial
 from typing import NamedTuple
 
-from hbslab.cost.liberty import Table
+import numpy as np
+
+from hbslab.cost.clock_gating import clock_nets
+from hbslab.cost.liberty import Group, LibertyError, Table
 from hbslab.cost.library import DELAYS, TRANSITIONS, Library
-from hbslab.cost.netlist import Gate, Netlist
+from hbslab.cost.netlist import Gate, Netlist, input_nets
 
 Edges = tuple[float, float]
 """A time for a rising and for a falling edge, in the library's unit."""
@@ -26,10 +30,31 @@ class _Arc(NamedTuple):
     slew: Edges
 
 
+def _lengths(model: Group) -> list[tuple[float, float]]:
+    try:
+        return [(float(pins), float(length)) for pins, length, *_ in model.repeated.get("fanout_length", ())]
+    except ValueError:
+        raise LibertyError(f"a fanout_length in wire_load ({model.name}) is not two numbers") from None
+
+
+def wire_capacitance(library: Library, pins: int) -> float:
+    """Returns the load of a wire to so many inputs, if the library names a `default_wire_load`."""
+    chosen = library.group.text("default_wire_load")
+    model = next((each for each in library.group.groups("wire_load") if each.name == chosen), None)
+    if not model or not (points := sorted(_lengths(model))):
+        return 0.0
+    counts, lengths = zip(*points, strict=True)
+    beyond = pins - min(max(pins, counts[0]), counts[-1])
+    length = float(np.interp(pins, counts, lengths)) + beyond * model.number("slope")
+    return max(length, 0) * model.number("capacitance")
+
+
 def net_loads(netlist: Netlist, library: Library) -> dict[str, float]:
-    """Returns the capacitance of the pins on each net."""
-    capacitance = remembered(library.capacitance)
-    loads: dict[str, float] = defaultdict(float)
+    """Returns the capacitance on each net. The clock's have no wires, since layout makes their tree."""
+    capacitance, wire = remembered(library.capacitance), remembered(partial(wire_capacitance, library))
+    fan_outs = Counter(input_nets(netlist.gates, library))
+    loads = defaultdict(float, {net: wire(pins) for net, pins in fan_outs.items()})
+    loads.update((net, 0.0) for net in clock_nets(netlist, library) if net in loads)
     for cell, pins in netlist.gates:
         for pin, net in pins.items():
             loads[net] += capacitance(cell, pin)

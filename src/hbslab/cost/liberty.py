@@ -13,6 +13,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _FUNCTION_TOKEN = re.compile(r"[\w\[\].]+|\S")
+_REPEATED = ("fanout_length",)
 _PREFIXES = {"f": 1e-15, "p": 1e-12, "n": 1e-9, "u": 1e-6, "m": 1e-3, "": 1.0}
 _USUAL_UNITS = {
     "time_unit": "1ns",
@@ -34,6 +35,8 @@ class Group:
     arguments: list[str]
     attributes: dict[str, list[str]] = field(default_factory=dict)
     children: list["Group"] = field(default_factory=list)
+    repeated: dict[str, list[list[str]]] = field(default_factory=dict)
+    """Every value of the attributes that may stand more than once."""
     start: int = 0
     stop: int = 0
 
@@ -73,6 +76,8 @@ def parse(text: str) -> Group:
     def end_statement() -> None:
         if words:
             open_groups[-1].attributes[words[0]] = words[1:]
+            if words[0] in _REPEATED:
+                open_groups[-1].repeated.setdefault(words[0], []).append(words[1:])
             words.clear()
 
     for token in _TOKEN.finditer(text):

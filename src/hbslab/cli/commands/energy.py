@@ -61,4 +61,4 @@ def command(
         "memory energy": f"{memory}; it is not in the total",
     }
     print_fields(None, fields.items())
-    print("An estimate from netlist toggles, without wires, clock tree and memories.")
+    print("An estimate from netlist toggles, from before layout: no clock tree, and no memories.")
