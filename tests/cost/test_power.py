@@ -1,9 +1,16 @@
-"""The power that a library states, against small cells whose answers can be worked out on paper."""
+"""The power that a library states, against cells whose answers can be worked out on paper, and OpenSTA."""
 
 import pytest
+from support.small_designs import design_of, top
 
-from hbslab.cost.library_files import default_liberty, load_library
+from hbslab.cost.delays import wire_capacitance
+from hbslab.cost.energy import estimate_energy
+from hbslab.cost.library_files import default_liberty, liberty_file, load_library
+from hbslab.cost.mapping import mapped
+from hbslab.cost.netlist import output_nets
+from hbslab.cost.netlist_simulation import Activity
 from hbslab.cost.power import Power
+from hbslab.cost.workspace import LIBERTY, workspace
 
 
 def energy(rise, fall, **attributes):
@@ -102,3 +109,45 @@ def test_leakage_adds_up_supplies_and_weighs_states(with_cell, groups, mean):
     power = with_cell(*groups, pin("A"), pin("B"), pin("Y", function="!(A B)"))
 
     assert power.leakage("C") == pytest.approx(mean)
+
+
+def test_a_wire_s_load_follows_the_library_s_default_model(tmp_path):
+    model = """default_wire_load : "small";
+        wire_load (large) { capacitance : 9; fanout_length (1, 9); }
+        wire_load (small) { capacitance : 0.5; slope : 3; fanout_length (2, 4); fanout_length (4, 6); }"""
+    (tmp_path / "cells.lib").write_text(f"{default_liberty().read_text().rstrip().removesuffix('}')} {model} }}")
+    library = load_library(tmp_path / "cells.lib")
+
+    assert [wire_capacitance(library, pins) for pins in (1, 2, 3, 4, 6)] == [0.5, 2, 2.5, 3, 6]
+    assert wire_capacitance(load_library(), 5) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "left_out"),
+    [
+        ("osu018", "AOI* OAI* MUX* *3X*"),
+        pytest.param("nangate45", "AOI* OAI* MUX* *[34]_X* X*", marks=pytest.mark.exhaustive),
+    ],
+)
+def test_opensta_reports_the_same_power_at_the_same_activity(tmp_path, name, left_out):
+    """Debian's OpenSTA gives every table of an output a fixed weight, which is right only for two inputs."""
+    library = load_library(liberty_file(name, [left_out]))
+    design = design_of(tmp_path, top("assign data_o = data_i * {data_i[3:0], data_i[7:4]} + data_i;"))
+    netlist = mapped(design, library.path).netlist
+    script = [f"read_liberty {LIBERTY}", "read_verilog netlist.v", "link_design netlist"]
+    script += ["create_clock -period 10 [get_ports clk_i]", "set_input_delay -clock clk_i 0 [get_ports data_i*]"]
+    script += ["set_power_activity -global -activity 0.2 -duty 0.5", "report_power -digits 5 > power.txt"]
+    with workspace("trial") as work:
+        work.use_library(library)
+        work.write("netlist.v", netlist.to_verilog("netlist"))
+        work.sta("power", script, "power.txt")
+        total = next(line for line in work.read("power.txt").splitlines() if line.startswith("Total"))
+    internal, switching, leaking = (1e4 * float(watts) for watts in total.split()[1:4])
+    toggles = dict.fromkeys(output_nets(netlist.gates, library), 200)
+
+    ours = estimate_energy(netlist, library, Activity(1000, 1000, toggles, {}, ""), period_ns=10)
+
+    # That version also charges every toggle for both a rise and a fall.
+    assert (ours.internal, ours.switching, ours.leakage) == pytest.approx(
+        (internal / 2, switching, leaking), rel=0.05
+    )

@@ -167,7 +167,7 @@ def stacked_classes(
             axes.barh(position, width, 0.7, left=left, **style.bar(look))
         label_bar(axes, format_number(stated[position]), row.sum(), position)
     label_rows(axes, labelled(rows, label), f"Share of {unit.lower()} (%), and total" if shares else unit)
-    axes.set_xlim(0, axes.get_xlim()[1] * 1.12)
+    axes.set_xlim(0, axes.get_xlim()[1] * 1.16)
     if shares:
         axes.set_xticks(range(0, 101, 20))
     else:
