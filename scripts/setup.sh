@@ -155,5 +155,5 @@ fi
 
 case $option in
   --lab) install_python -r requirements-lab.txt ;;
-  --exhaustive) install_python -r requirements-lab.txt playwright==PLAYWRIGHT ;;
+  --exhaustive) install_python -r requirements-lab.txt playwright==1.66.1 ;;
 esac

@@ -115,7 +115,9 @@ def test_a_wire_s_load_follows_the_library_s_default_model(tmp_path):
     model = """default_wire_load : "small";
         wire_load (large) { capacitance : 9; fanout_length (1, 9); }
         wire_load (small) { capacitance : 0.5; slope : 3; fanout_length (2, 4); fanout_length (4, 6); }"""
-    (tmp_path / "cells.lib").write_text(f"{default_liberty().read_text().rstrip().removesuffix('}')} {model} }}")
+    (tmp_path / "cells.lib").write_text(
+        f"{default_liberty().read_text().rstrip().removesuffix('}')} {model} }}"
+    )
     library = load_library(tmp_path / "cells.lib")
 
     assert [wire_capacitance(library, pins) for pins in (1, 2, 3, 4, 6)] == [0.5, 2, 2.5, 3, 6]
@@ -135,7 +137,10 @@ def test_opensta_reports_the_same_power_at_the_same_activity(tmp_path, name, lef
     design = design_of(tmp_path, top("assign data_o = data_i * {data_i[3:0], data_i[7:4]} + data_i;"))
     netlist = mapped(design, library.path).netlist
     script = [f"read_liberty {LIBERTY}", "read_verilog netlist.v", "link_design netlist"]
-    script += ["create_clock -period 10 [get_ports clk_i]", "set_input_delay -clock clk_i 0 [get_ports data_i*]"]
+    script += [
+        "create_clock -period 10 [get_ports clk_i]",
+        "set_input_delay -clock clk_i 0 [get_ports data_i*]",
+    ]
     script += ["set_power_activity -global -activity 0.2 -duty 0.5", "report_power -digits 5 > power.txt"]
     with workspace("trial") as work:
         work.use_library(library)

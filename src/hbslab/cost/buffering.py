@@ -12,7 +12,9 @@ from hbslab.cost.library import Library
 from hbslab.cost.netlist import ONE, ZERO, Gate, Netlist, output_nets
 
 _ROOT_LOADS, _BUFFER_LOADS, _RELAXED_LOADS = 5, 10, 14
-_RELAXED_SLACK = 8  # A net with more gates of slack than this gets fewer, fuller buffers.
+# A net whose paths have less than this share of the longest one's gates gets fewer, fuller buffers. The
+# multiplier's paths have few gates for their delay, so the share must not be higher.
+_RELAXED_SHARE = 2 / 3
 _SPREAD = 3  # Loads count as at most so many gates less urgent than the most urgent. This bounds the depth.
 
 
@@ -39,7 +41,7 @@ def with_buffers(netlist: Netlist, library: Library) -> Netlist:
         """Returns the gates on the longest path from the net on, with its new buffers."""
         found = loads.pop(net, [])
         urgent = max((load.remaining for load in found), default=0)
-        is_relaxed = arrivals.get(net, 0) + urgent < longest - _RELAXED_SLACK
+        is_relaxed = arrivals.get(net, 0) + urgent < _RELAXED_SHARE * longest
         width = _RELAXED_LOADS if is_relaxed else _BUFFER_LOADS
         at_root = width if is_relaxed or len(found) <= _ROOT_LOADS + 1 else _ROOT_LOADS
         heap = sorted(load._replace(remaining=max(load.remaining, urgent - _SPREAD)) for load in found)
