@@ -48,7 +48,7 @@ module hbs_testbench (
     if (expected != 0 && wrong_line == 0) begin
       if ($fgetc(expected) >= 0) wrong_line = line;
     end
-    if (!led[2]) begin
+    if (led[3:2] != 2'b01) begin
       fail("the system reports a failure");
     end else if (wrong_line != 0) begin
       fail($sformatf("the console differs from %s in line %0d", expected_name, wrong_line));
