@@ -4,6 +4,8 @@ include system/settings.mk
 DEVICE ?= 85k
 DIVIDER ?= 1
 SEED ?= 1
+# nextpnr's default router takes far longer over a Keccak round's wires.
+ROUTER ?= router2
 SIM_CXXFLAGS ?= -O1
 
 # Each tool is the copy that hbslab has fetched, which is the tested version, or else the first on the PATH.
@@ -84,7 +86,7 @@ build/ulx3s.json: build/synthesis.ys build/bank00.hex $(HARDWARE)
 
 build/nextpnr.options: always | build
 	@$(call update,echo --$(DEVICE) --package CABGA381 --seed $(SEED) --freq $$((25000 / $(DIVIDER)))e-3 \
-	  $(NEXTPNR_FLAGS))
+	  --router $(ROUTER) $(NEXTPNR_FLAGS))
 
 build/ulx3s.config: build/ulx3s.json build/nextpnr.options system/ulx3s.lpf
 	@$(call require,NEXTPNR,fpga,nextpnr-ecp5)
