@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.path import Path
 from matplotlib.text import Annotation
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 from matplotlib.transforms import Bbox
@@ -121,18 +122,29 @@ def _place_names(axes: Axes, names: Sequence[Annotation], dpi: float) -> None:
             taken.append(Bbox.from_bounds(corners[0, 0] - size / 2, corners[0, 1] - size / 2, size, size))
         lines += [Bbox(corners[n : n + 2]).padded(0.1) for n in range(len(corners) - 1)]
 
+    written: list[Bbox] = []
+    leaders: list[Path] = []
+
+    def leader_of(name: Annotation) -> Path:
+        x, y = axes.transData.transform(name.xy)
+        return Path([(x, y), (x + name.xyann[0] * dpi / 72, y + name.xyann[1] * dpi / 72)])
+
     def penalty(name: Annotation) -> int:
         box = name.get_window_extent()
         inside = axes.bbox.padded(size).contains(*box.min) and axes.bbox.padded(size).contains(*box.max)
-        return 20 * (not inside) + 5 * box.count_overlaps(taken) + box.count_overlaps(lines)
+        covered = box.count_overlaps([*taken, *written]) + sum(each.intersects_bbox(box) for each in leaders)
+        if name.xycoords == "data":
+            covered += sum(map(leader_of(name).intersects_bbox, written))
+        return 20 * (not inside) + 5 * covered + box.count_overlaps(lines)
 
     for name in names:
         scores = [penalty(name) + n / len(_SIDES) for n, _ in enumerate(_places(name))]
         for n, _ in enumerate(_places(name)):
             if scores[n] == min(scores):
                 break
-        taken.append(name.get_window_extent())
+        written.append(name.get_window_extent())
         if n >= len(_SIDES):  # Far from its point, a name needs a line to it.
+            leaders.append(leader_of(name))
             leader = {"arrowstyle": "-", "linewidth": 0.4, "shrinkA": 0, "shrinkB": 3}
             axes.annotate(
                 "", name.xy, name.xyann, textcoords="offset points", arrowprops=leader, in_layout=False

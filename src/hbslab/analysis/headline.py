@@ -75,6 +75,9 @@ _TASKS = [
     for task in block.tasks.values()
 ]
 VARIANTS = tuple(dict.fromkeys(variant for variant, _ in _TASKS))
+_PICTURED = (data.EARLY_AUTH, data.slh("sign"))
+# The picture has the smaller units too, or its front would not be that of all our designs.
+_ONLY_PICTURED = ("zbb", "keccak-tight", "keccak-sram", "keccak", "keccak-pad", "keccak-buf")
 _RIVALS = {"Pauls": "Pauls et al., 3 rounds per cycle", "SLotH": "SLotH, 1 round per cycle"}
 _FLOOR = "Floor, 1 round per cycle"
 _NOTES = """\
@@ -182,13 +185,14 @@ def write(results: Results, root: Path) -> None:
     text, readme = table(results), root / "README.md"
     changed = with_table(readme.read_text(encoding="utf-8"), text)
     record = {"format": FORMAT, "table": text.splitlines(), "runs": probes(results)}
-    picture(results, [data.EARLY_AUTH, data.slh("sign")], VARIANTS).savefig(root / FIGURE, dpi=200)
+    picture(results, _PICTURED, (*VARIANTS, *_ONLY_PICTURED)).savefig(root / FIGURE, dpi=200)
     (root / RECORD).write_text(json.dumps(record, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
     readme.write_text(changed, encoding="utf-8")
 
 
 def _is_needed(point: Point) -> bool:
     tasks = [task for variant, task in _TASKS if variant == point["variant"]]
+    tasks += _PICTURED * (point["variant"] in _ONLY_PICTURED and point.kind != "lockstep")
     return any(
         not point["params"] or (point["params"] == task.params and point["workload"] in task.workloads)
         for task in tasks
@@ -196,7 +200,7 @@ def _is_needed(point: Point) -> bool:
 
 
 def measure(jobs: int | None) -> Path:
-    """Measures only the study's points that the table needs, and returns the folder of the results."""
+    """Measures only the study's points that the table and the picture need, and returns the folder of the results."""
     folder = RESULTS_FOLDER / "headline"
     measure_study(load_study("frontier"), folder, Options(jobs, only=_is_needed))
     return folder
