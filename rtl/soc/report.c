@@ -1,5 +1,6 @@
 /* Runs after the program has ended, and prints how it ended, whether its outputs are right, and its cycles.
- * It is linked apart, into the last page of RAM, so that the program keeps the addresses that were measured. */
+ * It is linked apart, into the last page of RAM, so that the program keeps the addresses that were measured.
+ */
 #include <stdbool.h>
 #include <stdint.h>
 

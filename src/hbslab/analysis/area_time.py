@@ -19,6 +19,7 @@ from hbslab.analysis.results import flagged, labelled
 from hbslab.analysis.tables import Text
 
 MOST_SPELT_OUT = 8  # In a panel with more of our designs, their knobs are shortened to a letter.
+_NUMERIC_KNOB = r"(\w+)=(?=\d)"
 _COLUMNS = ["design", "published", "area_ge", "cycles", "period_ns", "time_us", "front"]
 _NO_AREA: dict[str, Any] = {"color": "#777777", "linewidth": 0.7, "linestyle": (0, (4, 2))}
 # Where a name may stand, best first: its direction from the point, and its distance in points.
@@ -29,8 +30,8 @@ _MARKER_POINTS = 7.5
 
 def _knobs(variant: str, letters: Mapping[str, str]) -> str:
     settings = variant.partition(":")[2]
-    short = re.sub(r"(\w+)=", lambda knob: letters.get(knob[1], knob[0]), settings)
-    return short.replace(",", " " if letters else "\n")
+    short = re.sub(_NUMERIC_KNOB, lambda knob: letters.get(knob[1], knob[0]), settings)
+    return short.replace(",", "\n" if "=" in short else " ")
 
 
 def _letters(panels: Sequence[pd.DataFrame]) -> dict[str, str]:
@@ -38,7 +39,7 @@ def _letters(panels: Sequence[pd.DataFrame]) -> dict[str, str]:
     ours = [rows.loc[~flagged(rows, "published"), "variant"] for rows in panels]
     if max(map(len, ours)) <= MOST_SPELT_OUT:
         return {}
-    knobs = dict.fromkeys(re.findall(r"(\w+)=", " ".join(pd.concat(ours))))
+    knobs = dict.fromkeys(re.findall(_NUMERIC_KNOB, " ".join(pd.concat(ours))))
     initials = [knob[0] for knob in knobs]
     return {knob: knob[0] for knob in knobs if initials.count(knob[0]) == 1}
 
@@ -134,7 +135,9 @@ def _place_names(axes: Axes, names: Sequence[Annotation], dpi: float) -> None:
         inside = axes.bbox.padded(size).contains(*box.min) and axes.bbox.padded(size).contains(*box.max)
         covered = box.count_overlaps([*taken, *written]) + sum(each.intersects_bbox(box) for each in leaders)
         if name.xycoords == "data":
-            covered += sum(map(leader_of(name).intersects_bbox, written))
+            leader = leader_of(name)
+            others = [each for each in taken if not each.contains(*axes.transData.transform(name.xy))]
+            covered += sum(map(leader.intersects_bbox, [*others, *written]))
         return 20 * (not inside) + 5 * covered + box.count_overlaps(lines)
 
     for name in names:

@@ -241,6 +241,8 @@ def comparison(
             axes.set_xscale("log")
             start = ends[ends > 0].min() / 2
             axes.set_xlim(start, ends.max() * (ends.max() / start) ** room)
+            if ends.max() < 30 * start:  # Or a single power of ten might be all that is labelled.
+                axes.locator_params(axis="x", subs=(1, 2, 5))
             axes.grid(axis="y", linestyle=":")
         else:
             axes.set_xlim(0, ends.max() * (1 + room))

@@ -77,7 +77,7 @@ _TASKS = [
 VARIANTS = tuple(dict.fromkeys(variant for variant, _ in _TASKS))
 _PICTURED = (data.EARLY_AUTH, data.slh("sign"))
 # The picture has the smaller units too, or its front would not be that of all our designs.
-_ONLY_PICTURED = ("zbb", "keccak-tight", "keccak-sram", "keccak", "keccak-pad", "keccak-buf")
+_ONLY_PICTURED = ("zbb", "keccak-tight", "keccak", "keccak-pad", "keccak-buf")
 _RIVALS = {"Pauls": "Pauls et al., 3 rounds per cycle", "SLotH": "SLotH, 1 round per cycle"}
 _FLOOR = "Floor, 1 round per cycle"
 _NOTES = """\

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from hbslab.analysis import costs, designs, style
 from hbslab.analysis.area_time import area_time
+from hbslab.analysis.captions import port_note
 from hbslab.analysis.results import Results
 from hbslab.analysis.tables import Text, format_number
 
@@ -39,4 +40,5 @@ def picture(results: Results, works: Sequence[designs.Work], variants: Collectio
     library = costs.on_library(results.frame(kind="synth"))
     note = f"Ours are at their own clocks, as synthesis estimates them{library}."
     note += designs.cost_note(pd.concat(panels.values()))
+    note += port_note(results.frame(kind="run", variant=list(variants)))
     return area_time(panels, columns=len(works), height=4.2, note=note)
