@@ -50,6 +50,7 @@ def test_it_draws_what_the_index_maps_to_a_paper_with_its_numbers_and_names_wide
         if record["knobs"].get("mem", 0) > 32 and "mem=" not in record["point"]["variant"]
     }
     for name, table in report.tables.items():
+        assert [heading for heading in table.headings if set(cells(table, heading)) == {GAP}] == [], name
         named = {word.strip(".,:") for word in str(table.caption).split()}
         named.update(
             *(cells(table, heading) for heading in ("Variant", "Design") if heading in table.headings)

@@ -16,7 +16,7 @@ from hbslab.analysis.results import Results
 from hbslab.analysis.tables import Table, format_number
 
 SMALL = Path(__file__).parents[1] / "analysis/small"
-KEPT_OF_AXIS = {"sample": 2, "index": 2, "message_bytes": 4, "output_bytes": 4}
+KEPT_OF_AXIS = {"sample": 2, "index": 2, "message_bytes": 6, "output_bytes": 6}
 WITH_PROFILES = ("thesis", "bottleneck")
 
 
