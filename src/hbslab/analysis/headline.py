@@ -200,7 +200,7 @@ def _is_needed(point: Point) -> bool:
 
 
 def measure(jobs: int | None) -> Path:
-    """Measures only the study's points that the table and the picture need, and returns the folder of the results."""
+    """Measures only the points that the table and the picture need, and returns the results' folder."""
     folder = RESULTS_FOLDER / "headline"
     measure_study(load_study("frontier"), folder, Options(jobs, only=_is_needed))
     return folder
