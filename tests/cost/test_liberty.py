@@ -7,9 +7,11 @@ from support.small_designs import MIXER, STACK, design_of
 from support.studies import write_study
 
 from hbslab.cost import liberty
+from hbslab.cost.delays import wire_capacitance
 from hbslab.cost.library_files import default_liberty, liberty_file, load_library
 from hbslab.cost.mapping import mapped
 from hbslab.cost.timing import critical_path
+from hbslab.errors import InputError
 from hbslab.study.definition import load_study
 from hbslab.study.points import expand
 from hbslab.study.user_files import UserFiles
@@ -90,6 +92,8 @@ def test_a_library_is_read_as_it_was_saved(tmp_path, data):
         (without_cells("DFFSR").encode(), "asynchronous reset"),
         (TEXT.replace("cell_rise", "other").encode(), "no delay tables"),
         (TEXT.replace("area : 24", "area : large").encode(), "not a number"),
+        (TEXT.replace("area : 96;", "").encode(), "DFFNEGX1 has no area"),
+        (re.sub(r'(?s)(\(AOI21X1.*?values \( \\\s*")[\d.]+,', r"\1", TEXT).encode(), "AOI21X1 has a damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -142,6 +146,25 @@ def test_a_library_in_two_files_gives_what_the_whole_one_does(tmp_path, two_file
         return result.figures, critical_path("trial", result, library).period_ns
 
     assert cost(liberty_file(two_files)) == cost(default_liberty())
+
+
+def test_the_wire_load_model_counts_from_any_file_and_two_are_refused(tmp_path, two_files):
+    def with_model(pattern, capacitance):
+        path = tmp_path / f"wired-{capacitance}.lib"
+        model = (
+            f'default_wire_load : "w"; wire_load (w) {{ capacitance : {capacitance}; fanout_length (1, 2); }}'
+        )
+        path.write_text(without_cells(pattern).removesuffix("}") + model + "}")
+        return path
+
+    logic, storage = with_model("DFF", 3), two_files[1]
+
+    assert [wire_capacitance(load_library(each), 1) for each in ([logic, storage], [storage, logic])] == [
+        6,
+        6,
+    ]
+    with pytest.raises(InputError, match="default_wire_load is"):
+        load_library([logic, with_model("(?!DFF)", 4)])
 
 
 def test_no_tool_takes_a_cell_that_is_left_out(tmp_path):
@@ -209,3 +232,10 @@ def test_a_study_names_libraries_and_sends_all_their_files(tmp_path, two_files):
 
     assert bundle.unpack_for(nangate)["liberty"] == "nangate45" and osu.library() == default_liberty()
     assert len(load_library(bundle.unpack_for(own).library()).cells) == 32 - 2
+
+
+def test_an_fpga_s_points_have_no_library_and_no_clock_gating(tmp_path):
+    text = 'variants = "base"\n[groups.cost]\nkind = "synth"\nflows = ["fpga", "ecp5"]\n'
+    text += 'libraries = ["osu018", "nangate45"]\nclock_gating = [false, true]'
+
+    assert len(hbslab("study --dry-run --json", write_study(tmp_path, text)).json["points"]) == 2

@@ -5,6 +5,7 @@ from support.small_designs import design_of, top
 
 from hbslab.cost.delays import wire_capacitance
 from hbslab.cost.energy import estimate_energy
+from hbslab.cost.liberty import LibertyError
 from hbslab.cost.library_files import default_liberty, liberty_file, load_library
 from hbslab.cost.mapping import mapped
 from hbslab.cost.netlist import output_nets
@@ -92,6 +93,23 @@ def test_a_flip_flop_is_toggled_by_its_clock_and_not_by_its_reset(with_cell):
 
     assert power.internal_energy("C", "CK", 0, 0) == pytest.approx((3 + 5) / 2)
     assert power.internal_energy("C", "Q", 0, 0) == pytest.approx(7)
+
+
+def test_a_clock_gate_pays_its_clock_s_table_while_closed_and_its_output_s_while_open(with_cell):
+    clock = pin("CK", "clock_gate_clock_pin : true;", energy(4, 2, when="!E & !GCK"))
+    output = pin("GCK", energy(8, 6, related_pin="CK"), function="CK & IQ")
+    latch = 'latch (IQ, IQN) { enable : "!CK"; data_in : "E"; }'
+    power = with_cell(latch, clock, pin("E", "clock_gate_enable_pin : true;"), output)
+    closed, further = (power.internal_energy("C", name, 0, 0) for name in ("CK", "GCK"))
+
+    assert (closed, closed + further) == pytest.approx((3, 7))
+
+
+def test_a_cell_without_power_tables_is_named_and_not_counted_as_free(with_cell):
+    power = with_cell(pin("A"), pin("Y", function="!A"))
+
+    with pytest.raises(LibertyError, match="--dont-use C"):
+        power.internal_energy("C", "Y", 0, 0)
 
 
 @pytest.mark.parametrize(

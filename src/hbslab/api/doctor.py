@@ -27,8 +27,8 @@ _COMMANDS = {
     **dict.fromkeys(("run", "profile", "compare", "card"), (PROGRAMS,)),
     "crosscheck": (PROGRAMS, HARDWARE),
     "synth": (SYNTHESIS,),
-    **dict.fromkeys(("energy", "latency"), (PROGRAMS, SYNTHESIS)),
-    **dict.fromkeys(("study", "reproduce"), (PROGRAMS, HARDWARE, SYNTHESIS)),
+    "latency": (PROGRAMS, SYNTHESIS),
+    **dict.fromkeys(("energy", "study", "reproduce"), (PROGRAMS, HARDWARE, SYNTHESIS)),
     "export": (PROGRAMS, EXPORTS),
     # The targets of an export's Makefile
     "sim": (HARDWARE,),

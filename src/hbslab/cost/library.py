@@ -166,14 +166,23 @@ class Library:
         for name in dict.fromkeys([*needed, *self.cells]):
             cell = self.cells[name]
             advice = _ADVICE if name in needed else f"leave it out with --dont-use {name}, or {_ADVICE}"
-            for kind in (*DELAYS, *TRANSITIONS) if cell.is_gate or cell.flip_flop else ():
-                if not cell.timing_tables(kind):
-                    raise LibertyError(f"{name} has no delay tables ({kind}); {advice}")
-            checks = [arc.text("timing_type") for pin in cell.inputs.values() for arc in pin.groups("timing")]
-            if cell.flip_flop and not any(kind.startswith("setup_") for kind in checks):
-                raise LibertyError(f"{name} has no set-up time; {advice}")
+            if (cell.is_gate or cell.flip_flop) and (fault := self._fault(cell)):
+                raise LibertyError(f"{name} has {fault}; {advice}")
         self.unit("time_unit")
         self.unit("capacitive_load_unit")
+
+    def _fault(self, cell: Cell) -> str | None:
+        """Returns what keeps a gate or a flip-flop from being timed and counted, if anything does."""
+        for kind in (*DELAYS, *TRANSITIONS):
+            try:
+                if not [self.table(each) for each in cell.timing_tables(kind)]:
+                    return f"no delay tables ({kind})"
+            except LibertyError as error:
+                return f"a damaged table ({error})"
+        checks = [arc.text("timing_type") for pin in cell.inputs.values() for arc in pin.groups("timing")]
+        if cell.flip_flop and not any(kind.startswith("setup_") for kind in checks):
+            return "no set-up time"
+        return None if cell.area > 0 else "no area"
 
 
 def _lacking(what: str) -> LibertyError:

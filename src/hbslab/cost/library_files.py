@@ -122,7 +122,15 @@ class _Part:
             units = {name: liberty.unit(self.group, name) for name in _UNITS}
             given = {name: self.group.number(name) for name in _SETTINGS if name in self.group.attributes}
             defaults = {name: self.group.number(name) for name in _DEFAULTS}
-        return {name: f"{value:g}" for name, value in (units | given | defaults).items()}
+        return {name: f"{value:g}" for name, value in (units | given | defaults).items()} | self.wire_load()
+
+    def wire_load(self) -> dict[str, str]:
+        """Returns the wire-load model that it names as its default, as a setting."""
+        models = {
+            each.name: " ".join(self.text[each.span].split()) for each in self.group.groups("wire_load")
+        }
+        chosen = self.group.text("default_wire_load")
+        return {"default_wire_load": models[chosen]} if chosen in models else {}
 
     def definitions(self, suffix: str) -> str:
         """Returns its cells and templates. The templates get a suffix, as other files use the same names."""
@@ -156,7 +164,7 @@ def _check_together(parts: Sequence[_Part]) -> None:
 
 
 def _joined(paths: Sequence[Path], dont_use: Sequence[str]) -> str:
-    parts = [_Part.read(path) for path in paths]
+    parts = sorted(map(_Part.read, paths), key=lambda part: not part.wire_load())  # The header must have it.
     _check_together(parts)
     cells = [cell.name for part in parts for cell in part.group.groups("cell")]
     for pattern in dont_use:

@@ -60,12 +60,20 @@ def _holding(groups: Sequence[Group], *states: State) -> list[Group]:
     return met or [group for group in groups if not group.text("when")]
 
 
+def _gate_pins(cell: Cell, role: str) -> list[str]:
+    """Returns a clock gate's inputs of a role: clock, enable or test."""
+    return [name for name, each in cell.inputs.items() if each.text(f"clock_gate_{role}_pin")]
+
+
 def _cases_of_input(cell: Cell, pin: str, groups: Sequence[Group]) -> list[list[Group]]:
     """Returns the groups that apply to a toggle in each state. Where none does, the output's tables count."""
-    return [
-        _holding(groups, _settled(cell, state), _settled(cell, state | {pin: not state[pin]}))
-        for state in _states(cell)
-    ]
+    toggles = [(_settled(cell, each), _settled(cell, each | {pin: not each[pin]})) for each in _states(cell)]
+    if pin in _gate_pins(cell, "clock"):  # The gate is closed. Its output pays for the open cycles.
+        low = [*_gate_pins(cell, "enable"), *_gate_pins(cell, "test"), *cell.outputs]
+        toggles = [
+            pair for pair in toggles if not any(state[name] for state in pair for name in low)
+        ] or toggles
+    return [_holding(groups, *pair) for pair in toggles]
 
 
 def _cases_of_output(cell: Cell, pin: str, groups: Sequence[Group]) -> list[list[Group]]:
@@ -77,11 +85,20 @@ def _cases_of_output(cell: Cell, pin: str, groups: Sequence[Group]) -> list[list
         related = [each for each in groups if source in each.text("related_pin", source).split()]
         for state in _states(cell) if related else ():
             before, after = _settled(cell, state), _settled(cell, state | {source: not state[source]})
-            if pin in state or storage or before[pin] != after[pin]:
-                enables = [name for name, each in cell.inputs.items() if each.text("clock_gate_enable_pin")]
-                if all(state[name] for name in enables):
-                    cases.append(_holding(related, before) or _holding(related, after))
+            is_open = all(state[name] for name in _gate_pins(cell, "enable"))
+            if is_open and (pin in state or storage or before[pin] != after[pin]):
+                cases.append(_holding(related, before) or _holding(related, after))
     return [case for case in cases if case] or [list(groups)]
+
+
+def _require_tables(cell: Cell) -> None:
+    """Refuses a cell whose energy would count as none. One without inputs never toggles."""
+    pins = [*cell.outputs.values(), *cell.inputs.values()]
+    if cell.inputs and not any(any(pin.groups("internal_power")) for pin in pins):
+        raise LibertyError(
+            f"{cell.name} has no internal_power; leave it out with --dont-use {cell.name}, "
+            "or use a view with power"
+        )
 
 
 class Power:
@@ -121,12 +138,17 @@ class Power:
 
         `slew` is the transition time at the cell's inputs: one for all, or one for each.
         """
+        found = self.library.cells[cell]
         if (cell, pin) not in self._weighted:
-            self._weighted[cell, pin] = list(self._tables(self.library.cells[cell], pin))
-        return sum(
+            _require_tables(found)
+            self._weighted[cell, pin] = list(self._tables(found, pin))
+        energy = sum(
             weight * table.at(load, slew.get(source, 0.0) if isinstance(slew, Mapping) else slew)
             for weight, table, source in self._weighted[cell, pin]
         )
+        # Each toggle of a gate's clock was charged as if the gate were closed, this one too.
+        clocks = _gate_pins(found, "clock") if pin in found.outputs else []
+        return energy - sum(self.internal_energy(cell, clock, 0.0, slew) for clock in clocks)
 
     def leakage(self, name: str) -> float:
         """Returns a cell's mean leakage. `cell_leakage_power` stands for the states that no group covers."""

@@ -25,9 +25,11 @@ _CHECKED_IF = {
     "data_req_o": (),
     "data_addr_o": ("data_req_o",),
     "data_we_o": ("data_req_o",),
+    "data_be_o": ("data_req_o", "data_we_o"),
     "data_wdata_o": ("data_req_o", "data_we_o"),
     "bank_req_o": (),
     "bank_row_o": ("bank_req_o",),
+    "bank_we_o": ("bank_req_o",),
     "bank_wdata_o": ("bank_req_o", "bank_we_o"),
 }
 

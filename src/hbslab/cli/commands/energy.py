@@ -54,7 +54,8 @@ def command(
     fields = {
         "cycles": found.cycles,
         "on the netlist": _on_the_netlist(found),
-        "with delays": f"{found.glitch_cycles:,}; glitches ± {found.glitch_error_nj:,.2f} nJ, standard error",
+        "with delays": f"{found.glitch_cycles:,}; glitches ± {found.glitch_error_nj:,.2f} nJ, standard error"
+        + " within the slice" * (found.simulated_cycles < found.cycles),
         "mean power": f"{found.power_mw:,.1f} mW at {1e3 / found.period_ns:,.0f} MHz",
         "memory words": f"{found.memory_fetches:,} fetched, {found.memory_reads:,} read, "
         f"{found.memory_writes:,} written",

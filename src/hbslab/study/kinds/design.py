@@ -35,7 +35,9 @@ class Synth(Kind):
     )
 
     def normalise(self, point: Point) -> Point:
-        return point.with_values(**{"liberty" if point["flow"] == "ecp5" else "placement_seeds": None})
+        if "cells" not in _flows(point):  # An FPGA has no library, and enables in the place of clock gates.
+            point = point.with_values(liberty=None, clock_gating=None)
+        return point if point["flow"] == "ecp5" else point.with_values(placement_seeds=None)
 
     def measure(self, point: Point, *, fresh: bool) -> Mapping[str, Any]:
         from hbslab.cost.synthesis import cost_record
