@@ -1,6 +1,7 @@
 """Joins cycles with synthesis results, for any study that has points of the kind `synth`."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -42,8 +43,19 @@ FORMATS = {
 }
 
 
-def _one_setting(synth: pd.DataFrame, axes: Iterable[str]) -> None:
-    if mixed := varied(synth, axes):
+def _on_cells(synth: pd.DataFrame, axes: Sequence[str]) -> pd.DataFrame:
+    """Returns these axes of the points that have a library, with None for a default."""
+    rows = synth.reindex(columns=[*axes, "period_ns"]).dropna(subset="period_ns")[list(axes)]
+    return rows.astype(object).where(rows.notna(), None)
+
+
+def settings(synth: pd.DataFrame) -> list[dict[Any, Any]]:
+    """Returns a filter for each library and choice of clock gating that the points have."""
+    return _on_cells(synth, SYNTH_AXES).drop_duplicates().to_dict("records")
+
+
+def _one_setting(synth: pd.DataFrame, axes: Sequence[str]) -> None:
+    if mixed := varied(synth, axes) or varied(_on_cells(synth, axes).map(str), axes):
         raise ValueError(f"these synth points differ in {mixed[0]}; select one with {mixed[0]}=...")
 
 

@@ -1,6 +1,6 @@
 """Puts our designs and the published ones on the same work, a row each, with their area and time."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -113,6 +113,28 @@ def _published_on(figures: pd.DataFrame, work: Work, workload: str) -> pd.DataFr
     return rows.loc[rows.groupby("design", sort=False)["cycles"].idxmin()].set_index("design")
 
 
+def their_cycles(results: Results, work: Work, *, only_own: bool = False) -> pd.DataFrame:
+    """Returns a row for each published design that did the whole work, with its fewest cycles."""
+    figures = published.figures(results)
+    figures = figures[figures["own"].astype(bool)] if only_own else figures
+    first, *others = (_published_on(figures, work, workload) for workload in work.workloads)
+    rows = first.assign(cycles=sum((each["cycles"].reindex(first.index) for each in others), first["cycles"]))
+    rows["any_schedule"] = rows["schedule"].isna() & (work.schedule not in (None, "standard"))
+    return rows.dropna(subset="cycles").reset_index().assign(published=True)
+
+
+def with_parts(results: Results, works: Iterable[Work]) -> list[Work]:
+    """Returns the works, and then each part of one that is all that a rival of the study's own has."""
+    parts = []
+    for work in (works := list(works)):
+        whole = their_cycles(results, work, only_own=True)["design"]
+        for workload in work.workloads:
+            part = Work(work.params, (workload,), work.schedule if workload == "xmss-sign" else None)
+            if not their_cycles(results, part, only_own=True)["design"].isin(whole).all():
+                parts.append(part)
+    return list(dict.fromkeys([*works, *parts]))
+
+
 def theirs(
     results: Results, work: Work, *, stated_clocks: bool = False, only_own: bool = False, **where: Any
 ) -> pd.DataFrame:
@@ -121,18 +143,13 @@ def theirs(
     Clocks of other technologies do not compare with ours. So a design's time is that at the clock of our
     plain core, unless it names our `library`, or `stated_clocks` is true. `where` selects synth points.
     """
-    figures = published.figures(results)
-    figures = figures[figures["own"].astype(bool)] if only_own else figures
-    first, *others = (_published_on(figures, work, workload) for workload in work.workloads)
-    rows = first.assign(cycles=sum((each["cycles"].reindex(first.index) for each in others), first["cycles"]))
-    rows = rows.dropna(subset="cycles").reset_index().assign(published=True)
-
+    rows = their_cycles(results, work, only_own=only_own)
     synth = (
         results.frame(kind="synth", **where)
         .reindex(columns=["core_ge", "core_period_ns", "library"])
         .dropna()
     )
-    if len(synth.drop_duplicates()) > 1:
+    if len(rows) and len(synth.drop_duplicates()) > 1:
         raise ValueError("these synth points have several cores or libraries; select one, as with core=...")
     core_ge, core_period_ns, library = synth.iloc[0] if len(synth) else (float("nan"), float("nan"), None)
     rows["stated_ns"] = rows["period_ns"]
@@ -164,7 +181,7 @@ def on_front(area: "pd.Series[float]", time: "pd.Series[float]") -> "pd.Series[b
 
 def cost_note(rows: pd.DataFrame) -> str:
     """Returns the sentences for a caption that say how the published rows came by their time and area."""
-    known = rows.reindex(columns=["design", "period_ns", "added_ge"])
+    known = rows.reindex(columns=["design", "period_ns", "added_ge", "area_note"])
     other, borrowed = flagged(rows, "published") & known["period_ns"].notna(), flagged(rows, "our_clock")
     notes = []
     if len(at_ours := known[other & borrowed]):
@@ -176,7 +193,14 @@ def cost_note(rows: pd.DataFrame) -> str:
         notes.append(f"The time of {listed(at_theirs['design'])} is at the clock that its source states.")
     if len(units := known[other & known["added_ge"].notna()]):
         notes.append(f"The area of {listed(units['design'])} is that of its unit plus our plain core.")
-    return "".join(f" {note}" for note in notes)
+    notes += known.loc[other, "area_note"].dropna().drop_duplicates().to_list()
+    return "".join(f" {note}" for note in notes) + schedule_note(rows)
+
+
+def schedule_note(rows: pd.DataFrame) -> str:
+    """Returns the sentence for a caption that names those who stand under a schedule without stating one."""
+    names = rows.reindex(columns=["design"]).loc[flagged(rows, "any_schedule"), "design"]
+    return f" No schedule is stated for {listed(names)}, whose signing counts whole." if len(names) else ""
 
 
 def unplaced(results: Results) -> list[str]:

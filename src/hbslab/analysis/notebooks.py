@@ -1,6 +1,6 @@
 """Runs the sections of the notebooks in analysis/ as functions, and keeps outputs out of the stored files.
 
-python -m hbslab.analysis.notebooks [--check]
+python -m hbslab.analysis.notebooks [NAME...] [--check]
 """
 
 import argparse
@@ -77,9 +77,16 @@ def stored_text(path: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="studies; all by default")
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if one is stale")
     options = parser.parse_args()
-    texts = {path.name: stored_text(path) for path in (data_root() / "analysis").glob("*.ipynb")}
+    chosen = {name.replace("_", "-") for name in options.names}
+    texts = {
+        path.name: stored_text(path)
+        if path.stem in chosen or not chosen
+        else path.read_text(encoding="utf-8")
+        for path in (data_root() / "analysis").glob("*.ipynb")
+    }
     if not options.check:
         fill_folder(data_root() / "analysis", texts)
     elif stale := stale_files(data_root() / "analysis", texts):

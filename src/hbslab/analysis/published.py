@@ -1,8 +1,10 @@
 """Published figures, from experiments/published/ or a study's own files. They never feed into ours."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from itertools import chain, count
 from typing import Any
 
 import pandas as pd
@@ -11,13 +13,22 @@ from hbslab.analysis.results import Results
 from hbslab.errors import unknown_name
 from hbslab.paths import data_root
 from hbslab.schemes import parse_params
-from hbslab.study.published import CLASSES, COST_KEYS, NUMBER_KEYS, STEPS, TEXT_KEYS, Source, Table
+from hbslab.study.published import (
+    ALTERNATIVES,
+    CLASSES,
+    COST_KEYS,
+    NUMBER_KEYS,
+    STEPS,
+    TEXT_KEYS,
+    Source,
+    Table,
+)
 
 __all__ = ["PAULS_CYCLES_PER_US", "Source", "Table", "figures", "source", "sources", "table", "unread"]
 
 PAULS_CYCLES_PER_US = 1000  # Pauls et al. give times, at 1 GHz.
 NODE = "xmss-chain"
-_WORDS = ["design", "source", "own", "variant", "params", "workload", "schedule", "library"]
+_WORDS = ["design", "source", "own", "variant", "params", "workload", "schedule", "library", "area_note"]
 _NUMBERS = [
     "cycles",
     *(f"classes.{name}" for name in CLASSES),
@@ -61,9 +72,11 @@ def _rows(paper: Source) -> Iterator[dict[str, Any]]:
             rows.append({**row, "design": design} | ({"node": row["cycles"]} if is_node else {}))
             if "params" not in row:
                 shared.setdefault(design, {}).update(
-                    {key: row[key] for key in (*COST_KEYS, "library") if key in row}
+                    {key: row[key] for key in (*COST_KEYS, "library", "area_note") if key in row}
                 )
-    return (shared.get(row["design"], {}) | row for row in rows)
+    for row in rows:
+        stated = {key for pair in ALTERNATIVES if row.keys() & set(pair) for key in pair}
+        yield {key: value for key, value in shared.get(row["design"], {}).items() if key not in stated} | row
 
 
 def _period_ns(row: Mapping[str, Any]) -> float | None:
@@ -82,21 +95,33 @@ def _cycles(row: Mapping[str, Any]) -> dict[str, float]:
     return found | ({NODE: row["node"]} if "node" in row else {})
 
 
+def _kept_apart(papers: Iterable[Source], taken: set[str]) -> Iterator[dict[str, Any]]:
+    """Numbers a design whose name another source has, or that did a work twice, so that no two are mixed."""
+    for paper in papers:
+        done = defaultdict[str, set[object]](set)
+        for row in _rows(paper):
+            works = {(workload, row.get("params"), row.get("schedule")) for workload in _cycles(row)}
+            names = chain([row["design"]], (f"{row['design']} ({number})" for number in count(2)))
+            name = next(name for name in names if name not in taken and not works & done[name])
+            done[name] |= works
+            yield row | {"design": name, "source": paper.label, "own": True}
+        taken = taken | set(done)
+
+
 def figures(results: Results) -> pd.DataFrame:
     """Returns a row for each published design and workload, from our files and from the study's `own`."""
-    papers = [(paper, False) for paper in sources().values()] + [
-        (paper, True) for paper in _own_sources(results)
-    ]
+    rows: list[dict[str, Any]]
+    rows = [row | {"source": each.label, "own": False} for each in sources().values() for row in _rows(each)]
+    rows += _kept_apart(_own_sources(results), {row["design"] for row in rows})
     found = []
-    for paper, own in papers:
-        for row in _rows(paper):
-            cost = {f"{part}_ge": row.get(f"{part}_kge", float("nan")) * 1e3 for part in ("area", "added")}
-            design = {**row, **cost, "period_ns": _period_ns(row), "source": paper.label, "own": own}
-            node = {"energy_nj": row.get("node_nj")} | {f"classes.{name}": row.get(name) for name in CLASSES}
-            for workload, cycles in _cycles(row).items():
-                found.append(
-                    design | {"workload": workload, "cycles": cycles} | (node if workload == NODE else {})
-                )
+    for row in rows:
+        cost = {f"{part}_ge": row.get(f"{part}_kge", float("nan")) * 1e3 for part in ("area", "added")}
+        design = {**row, **cost, "period_ns": _period_ns(row)}
+        node = {"energy_nj": row.get("node_nj")} | {f"classes.{name}": row.get(name) for name in CLASSES}
+        for workload, cycles in _cycles(row).items():
+            found.append(
+                design | {"workload": workload, "cycles": cycles} | (node if workload == NODE else {})
+            )
     return pd.DataFrame(found, columns=[*_WORDS, *_NUMBERS]).astype(dict.fromkeys(_NUMBERS, float))
 
 

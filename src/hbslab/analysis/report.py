@@ -66,9 +66,14 @@ def _results_of(path: Path, study: str | None) -> Path:
     )
 
 
+def _marked_too(labels: Mapping[str, Text]) -> dict[str, Text]:
+    marks = ("", " (rejected)", " (unverified)", " (rejected) (unverified)")
+    return {old + mark: new + mark for old, new in labels.items() for mark in marks}
+
+
 @style.styled
 def _relabel(figure: Figure, labels: Mapping[str, Text]) -> None:
-    drawn = {style.plain(old): style.plain(new) for old, new in labels.items()}
+    drawn = {style.plain(old): style.plain(new) for old, new in _marked_too(labels).items()}
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
         if drawn.keys() & (ticks := [tick.get_text() for tick in axis.get_ticklabels()]):
             axis.set_ticks(axis.get_ticklocs(), [drawn.get(tick, tick) for tick in ticks])
@@ -156,8 +161,9 @@ class Report:
         """Writes tables/NAME.md and .tex. `formats` maps a column to a format such as ".2f" or ".1%"."""
         stem = self._stem("tables", name)
         table = Table.of(frame, self._caption(caption, basis), formats)
+        labels = _marked_too(self.labels)
         for cells in (table.headings, *table.rows):
-            cells[:] = [self.labels.get(str(cell), cell) for cell in cells]
+            cells[:] = [labels.get(str(cell), cell) for cell in cells]
         Path(f"{stem}.md").write_text(table.markdown(), encoding="utf-8")
         Path(f"{stem}.tex").write_text(table.latex(name), encoding="utf-8")
         self._show_captioned("tables", name, table.html(MOST_ROWS_SHOWN), table.caption)

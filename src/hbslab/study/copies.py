@@ -22,7 +22,7 @@ def study_files(built_in: str, folder_name: str) -> dict[str, str]:
     original = choose("study", built_in, built_in_studies())
     name = re.sub(r"[^\w-]+", "-", folder_name).strip("-")[:64] or original
     study = built_in_studies()[original].read_text(encoding="utf-8")
-    study = study.replace("\ntitle = ", f'\nname = "{name}"\ntitle = ', 1)
+    study = re.sub(r"(?m)^(?=title = )", f'name = "{name}"\n', study, count=1)
     study = re.sub(r"(?m)^notebook = .*\n\n?", _YOURS + "\n", study)
     notebook = json.loads((data_root() / "analysis" / f"{original}.ipynb").read_bytes())
     opening = f'Report.open("results/{name}", study="{STUDY_FILE}")'

@@ -16,7 +16,8 @@ STEPS = ("keygen", "sign", "verify")
 CLASSES = ("load", "store", "permutation", "other")
 COST_KEYS = ("area_kge", "added_kge", "period_ns", "clock_mhz")
 NUMBER_KEYS = (*STEPS, *(f"{step}_us" for step in STEPS), "node", "node_nj", "cycles", *CLASSES, *COST_KEYS)
-TEXT_KEYS = ("design", "level", "variant", "params", "workload", "schedule", "library")
+TEXT_KEYS = ("design", "level", "variant", "params", "workload", "schedule", "library", "area_note")
+ALTERNATIVES = (COST_KEYS[:2], COST_KEYS[2:], *((step, f"{step}_us") for step in STEPS))
 
 
 class Table(BaseModel, frozen=True, extra="forbid"):
@@ -51,17 +52,16 @@ def _checked(key: str, value: object) -> object:
 
 
 def _row(row: Section) -> dict[str, Any]:
-    for pair in (
-        ("area_kge", "added_kge"),
-        ("period_ns", "clock_mhz"),
-        *((step, f"{step}_us") for step in STEPS),
-    ):
+    for pair in ALTERNATIVES:
         if all(key in row.values for key in pair):
             raise row.error(pair[1], f"a row has both {' and '.join(pair)}; keep one")
     checked = {}
     for key, value in row.values.items():
         with row.errors_at(key):
             checked[key] = _checked(key, value)
+    has_node = "node" in checked or checked.get("workload") == "xmss-chain"
+    if has_node and "params" in checked and parse_params(str(checked["params"])).family != "xmss":
+        raise row.error("params", "a node is one of an XMSS chain; give it a row with XMSS parameters")
     return checked
 
 
