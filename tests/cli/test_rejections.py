@@ -71,4 +71,4 @@ def test_a_report(tmp_path):
     page, note = (tmp_path / "report.html").read_text(), "The signature was rejected at hash keccak shake128."
     assert f"<strong>{note}" in page
     assert all(note in part.partition("</figcaption>")[0] for part in page.split("<figcaption>")[1:])
-    assert all(words in (tmp_path / "tables/cycles.md").read_text() for words in (note, "Rejected"))
+    assert all(words in (tmp_path / "tables/cycles.md").read_text() for words in (note, "keccak (rejected)"))

@@ -142,7 +142,9 @@ def test_windows_that_start_from_the_rtl_s_state_have_the_netlist_s_own_toggles(
     monkeypatch, variant, options
 ):
     def measured():
-        found = api.energy("xmss-chain", variant, slice=400, use_cache=False, **options).to_json()
+        found = api.energy(
+            "xmss-chain", variant, slice=400, access_pj=5, use_cache=False, **options
+        ).to_json()
         return {
             key: value for key, value in found.items() if key.endswith("_nj") or key.startswith("memory_")
         }
