@@ -15,6 +15,7 @@ import pandas as pd
 GAP = "\N{EN DASH}"
 ROWS_PER_PAGE = 45
 PROSE_WIDTH = 44  # A column with longer cells is wrapped.
+_NARROWEST_PROSE, _EM_PER_CHARACTER = 12, 0.48
 # How many characters fit across 150 mm.
 _LATEX_SIZES = {88: "small", 100: "footnotesize", 112: "scriptsize"}
 # What pdfLaTeX takes for a command, or cannot set with no package but booktabs.
@@ -151,12 +152,15 @@ class Table:
 
     def latex(self, label: str) -> str:
         """Returns a float for each page of rows, which needs only booktabs. Wide tables are set smaller."""
-        widths = [self._width(column) for column in range(len(self.headings))]
-        total = sum(min(width, PROSE_WIDTH) + 2 for width in widths)
-        size = next((name for most, name in _LATEX_SIZES.items() if total <= most), "tiny")
+        widths = self._wrapped_widths()
+        size = next(
+            (name for most, name in _LATEX_SIZES.items() if sum(widths) + 2 * len(widths) <= most), "tiny"
+        )
         sides = ["r" if numeric else "l" for numeric in self.numeric]
-        prose = f"p{{{PROSE_WIDTH // 2}em}}"
-        columns = [prose if width > PROSE_WIDTH else side for width, side in zip(widths, sides, strict=True)]
+        columns = [
+            f"p{{{width * _EM_PER_CHARACTER:.1f}em}}" if width < self._width(column) else sides[column]
+            for column, width in enumerate(widths)
+        ]
         lines = [r"% Needs \usepackage{booktabs}"]
         for first in range(0, max(len(self.rows), 1), ROWS_PER_PAGE):
             caption = rf"\caption{{{latex_text(self.caption)}}}\label{{tab:{label}}}"
@@ -180,6 +184,21 @@ class Table:
         """Returns a column's width in characters, with the heading broken between words."""
         cells = (str(row[column]) for row in self.rows)
         return max(map(len, ["", *str(self.headings[column]).split(), *cells]))
+
+    def _wrapped_widths(self) -> list[int]:
+        """Returns each column's width. Phrases are wrapped sooner in a table that would be too wide."""
+        widths = [self._width(column) for column in range(len(self.headings))]
+        words = [
+            max(map(len, " ".join(map(str, cells)).split()), default=0)
+            for cells in zip(self.headings, *self.rows, strict=True)
+        ]
+        for most in range(PROSE_WIDTH, _NARROWEST_PROSE - 1, -1):
+            wrapped = [
+                min(width, PROSE_WIDTH, max(word, most)) for width, word in zip(widths, words, strict=True)
+            ]
+            if sum(wrapped) + 2 * len(wrapped) <= max(_LATEX_SIZES):
+                break
+        return wrapped
 
     def _stacked(self, column: int, side: str) -> str:
         if isinstance(title := self.headings[column], Latex):
