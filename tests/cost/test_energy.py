@@ -153,7 +153,8 @@ def test_windows_that_start_from_the_rtl_s_state_have_the_netlist_s_own_toggles(
     monkeypatch.setattr(estimator, "_MOST_SKIPPED_ON_NETLIST", 0)
     monkeypatch.setattr(estimator, "_run_on_netlist", None)
 
-    assert measured() == pytest.approx(alone, rel=0.002)
+    # PicoRV32 leaves three idle registers undefined, so each of these short windows starts with other values.
+    assert measured() == pytest.approx(alone, rel=0.005 if "core" in options else 0.002)
 
 
 @pytest.mark.exhaustive

@@ -6,12 +6,14 @@ at the start of a window, and then its inputs. rtl/gatesim/replay.h has the form
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 from hbslab.build.compilation import generated_folder
 from hbslab.cost.circuit import INSTANCE, Circuit, buses, port_name
 from hbslab.cost.netlist import CLOCK
 from hbslab.errors import ProgramError, UnsupportedError
+from hbslab.isa.cores import Core
 from hbslab.sim.job import Job
 from hbslab.sim.rtl import RTL, model_command
 from hbslab.sim.simulator import Simulator
@@ -47,6 +49,7 @@ _RECORDER = """\
 module hbs_recorder (input logic clk_i, input logic rst_ni);
   longint cycle = {first_cycle}, first, stop;
   int windows, file;
+  logic [255:0] lent[{count}];
 
   initial begin
     windows = $fopen("windows", "r");
@@ -75,6 +78,13 @@ module hbs_recorder (input logic clk_i, input logic rst_ni);
 endmodule
 
 bind hbs_system hbs_recorder u_recorder (.*);
+"""
+_LENDER = """
+module hbs_lender{number} (input logic [255:0] value_i);
+  assign hbs_system.u_recorder.lent[{number}] = value_i;
+endmodule
+
+bind {module} hbs_lender{number} u_lender{number} (.value_i(256'({name})));
 """
 
 
@@ -109,6 +119,14 @@ class Recorder(Simulator[None]):
     def _registers(self) -> list[str]:
         return sorted(self.circuit.registers)
 
+    def _lenders(self, core: Core) -> dict[str, str]:
+        """Returns, for each register that no name reaches, a module that hands it to the recorder."""
+        found: dict[str, str] = {}
+        for (path, module), register in product(core.unlabelled, self._registers):
+            if (name := register.removeprefix(f"{INSTANCE}{path}.")) != register:
+                found[register] = _LENDER.format(number=len(found), module=module, name=name)
+        return found
+
     def announce(self, job: Job) -> Job:
         RTL.announce_cycles(self.windows[-1].stop)
         return replace(job, expected_cycles=self.windows[-1].stop)
@@ -116,13 +134,21 @@ class Recorder(Simulator[None]):
     def command(self, job: Job) -> list[str | Path]:
         if any("$" in name for name in self._registers):
             raise UnsupportedError(f"a flip-flop of {job.variant.label} has no name in the RTL; {_ADVICE}")
+        lenders = self._lenders(job.core)
+        lent = {register: f"lent[{number}]" for number, register in enumerate(lenders)}
+        if hidden := [name for name in self._registers if "genblk" in name and name not in lent]:
+            raise UnsupportedError(
+                f"{hidden[0]} is in a generate block without a label; give it one, or {_ADVICE}"
+            )
         text = _WRITER + _RECORDER.format(
+            count=len(lent) or 1,
             first_cycle=-job.core.boot_cycles - 1,
             recording=RECORDING,
-            registers="\n".join(f"`HBS_WRITE({name})" for name in self._registers),
+            registers="\n".join(f"`HBS_WRITE({lent.get(name, name)})" for name in self._registers),
             inputs="\n".join(map(_written, self._inputs)),
             outputs="\n".join(map(_checked, _CHECKED_IF)),
         )
+        text += "".join(lenders.values())
         try:
             return model_command(
                 job, probes=[generated_folder({"hbs_recorder.sv": text}) / "hbs_recorder.sv"]

@@ -53,6 +53,8 @@ class Core:
     """Whether it has CSRs, trap handlers, interrupts and fence.i. If not, it only reads counters."""
     splits_accesses: bool = True
     """Whether it carries out a misaligned load or store. If not, that traps."""
+    unlabelled: tuple[tuple[str, str], ...] = ()
+    """The path and the module of each instance in a generate block without a label, which no name reaches."""
 
     @property
     def flags(self) -> list[str]:

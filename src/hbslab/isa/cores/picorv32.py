@@ -29,4 +29,8 @@ PICORV32 = Core(
     has_zbb=False,
     has_machine_mode=False,
     splits_accesses=False,
+    unlabelled=(
+        ("u_core.genblk1.pcpi_mul", "picorv32_pcpi_fast_mul"),
+        ("u_core.genblk2.pcpi_div", "picorv32_pcpi_div"),
+    ),
 )
