@@ -89,6 +89,13 @@ def test_at_one_round_the_period_is_within_8_percent_of_the_core_s(spec, library
 
 
 @pytest.mark.exhaustive
+def test_mapping_again_gives_the_same_luts():
+    command = "synth --variant ascon-tight --flow fpga --no-cache --json"
+
+    assert len({hbslab(command).json["luts"] for _ in range(3)}) == 1
+
+
+@pytest.mark.exhaustive
 def test_a_chain_unit_for_one_scheme_is_smaller():
     assert cell_cost(target("sha2-chain:mem=32,schemes=slh")).added_ge <= 31_000
     for name in ("keccak-chain", "ascon-chain"):

@@ -41,14 +41,17 @@ def flattening_outer_rounds(design: Design, work: Workspace) -> list[str]:
     if not design.rounds:
         return []
     work.write("rounds.il", "".join(map(_read_alone, design.rounds.values())))
-    return [
+    finding = [
         # Selections follow whole wires, and one array may hold every stage.
         "splitnets",
         f"select -set rounds {' '.join(f't:{name}' for name in design.rounds)}",
         "select -set behind @rounds %co1 @rounds %d %coe* %co1",
         "select -set in_front @rounds %ci1 @rounds %d %cie* %ci1",
-        "techmap -map rounds.il @rounds @behind @in_front %i %d",
+        "select -write outer.txt @rounds @behind @in_front %i %d",
     ]
+    # This runs apart, because splitnets orders wires by chance, and the number of LUTs follows the order.
+    work.yosys("rounds", [*work.reading(design), *finding], "outer.txt")
+    return ["select -read outer.txt", "techmap -map rounds.il", "select -clear"]
 
 
 def _synthesise(design: Design, folder: Path) -> None:
