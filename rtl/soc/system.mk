@@ -4,7 +4,8 @@ include system/settings.mk
 DEVICE ?= 85k
 DIVIDER ?= 1
 SEED ?= 1
-# nextpnr's default router takes far longer over a Keccak round's wires.
+# nextpnr's default placer and router take far longer over a Keccak round's wires.
+PLACER ?= static
 ROUTER ?= router2
 SIM_CXXFLAGS ?= -O1
 
@@ -86,7 +87,7 @@ build/ulx3s.json: build/synthesis.ys build/bank00.hex $(HARDWARE)
 
 build/nextpnr.options: always | build
 	@$(call update,echo --$(DEVICE) --package CABGA381 --seed $(SEED) --freq $$((25000 / $(DIVIDER)))e-3 \
-	  --router $(ROUTER) $(NEXTPNR_FLAGS))
+	  --placer $(PLACER) --router $(ROUTER) $(NEXTPNR_FLAGS))
 
 build/ulx3s.config: build/ulx3s.json build/nextpnr.options system/ulx3s.lpf
 	@$(call require,NEXTPNR,fpga,nextpnr-ecp5)

@@ -25,7 +25,8 @@ _PINS = ("clk_i", "rst_ni")
 _SYNTHESISE = "synth_lattice -family ecp5 -nobram -nolutram -nowidelut -noflatten -run :check"
 # No design reaches this clock, so placement always works on the longest paths.
 _OPTIONS = ("--85k", "--package", "CABGA381", "--speed", "6", "--freq", "500", "--timing-allow-fail")
-_ROUTER = "router2"  # The default one takes far longer over a Keccak round's wires.
+# The default placer packs a Keccak round too tightly for its wires, and the default router is far slower.
+_ALGORITHMS = ("--placer", "static", "--router", "router2")
 _RESOURCES = {"TRELLIS_COMB": "LUTs", "TRELLIS_FF": "flip-flops", "MULT18X18D": "multipliers"}
 _USED = re.compile(r"^Info:\s+(\w+):\s+(\d+)/\s*(\d+)\s+\d+%$", re.MULTILINE)
 _NO_ROOM = re.compile(r"legal placement|[Uu]nable to place|Failed to (expand region|route|find a route)")
@@ -154,7 +155,7 @@ def routed(design: Design, seed: int) -> Routed:
     def measure() -> list[float]:
         with workspace(design.name) as work, progress.task(f"Placing and routing {design.name}, seed {seed}"):
             work.write(_NETLIST, packed(design).netlist.read_text())
-            _nextpnr(work, "--seed", str(seed), "--router", _ROUTER, "--report", "report.json")
+            _nextpnr(work, "--seed", str(seed), *_ALGORITHMS, "--report", "report.json")
             report = json.loads(work.read("report.json"))
         if len(report["fmax"]) != 1:
             raise ProgramError(f"{design.name} has {len(report['fmax'])} clocks with paths; use clk_i alone")
