@@ -27,6 +27,8 @@ _SYNTHESISE = "synth_lattice -family ecp5 -nobram -nolutram -nowidelut -noflatte
 _OPTIONS = ("--85k", "--package", "CABGA381", "--speed", "6", "--freq", "500", "--timing-allow-fail")
 # The default placer packs a Keccak round too tightly for its wires, and the default router is far slower.
 _ALGORITHMS = ("--placer", "static", "--router", "router2")
+# From a pin that the placer chooses, the clock may not reach the global network. This one is the ULX3S's.
+_CLOCK_PIN = 'LOCATE COMP "clk_i" SITE "G2";\n'
 _RESOURCES = {"TRELLIS_COMB": "LUTs", "TRELLIS_FF": "flip-flops", "MULT18X18D": "multipliers"}
 _USED = re.compile(r"^Info:\s+(\w+):\s+(\d+)/\s*(\d+)\s+\d+%$", re.MULTILINE)
 _NO_ROOM = re.compile(r"legal placement|[Uu]nable to place|Failed to (expand region|route|find a route)")
@@ -101,7 +103,9 @@ def _register_ports(module: dict[str, Any]) -> int:
 def _nextpnr(work: Workspace, *options: str) -> dict[str, int]:
     """Runs nextpnr on the workspace's netlist, and returns how many cells of each kind that uses."""
     nextpnr.fetch()
-    command = [*nextpnr.command(nextpnr.PLACER), *_OPTIONS, "--json", _NETLIST, *options]
+    work.write("pins.lpf", _CLOCK_PIN)
+    files = ["--json", _NETLIST, "--lpf", "pins.lpf", "--lpf-allow-unconstrained"]
+    command = [*nextpnr.command(nextpnr.PLACER), *_OPTIONS, *files, *options]
     done = run_tool(command, cwd=work.folder, timeout=_TIMEOUT_SECONDS, check=False)
     work.write("nextpnr.log", log := done.stdout + done.stderr)
     used = {kind: (int(needed), int(present)) for kind, needed, present in _USED.findall(log)}
