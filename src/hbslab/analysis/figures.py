@@ -324,10 +324,14 @@ def size_against_cycles(rows: pd.DataFrame, *, size: style.Size = "page", ax: Ax
     for (variant, setting), points in rows.groupby(["variant", flags], sort=False):
         look = style.marker(str(variant))
         look["fillstyle"] = style.FILLS[settings.index(setting) % len(style.FILLS)]
-        look |= {"markeredgecolor": look["color"], "markeredgewidth": 1.1, "markersize": 7}
+        edge = style.INK if look["marker"] in "x+12" else look["color"]  # These have no face.
+        look |= {"markeredgecolor": edge, "markeredgewidth": 1.1, "markersize": 7}
         label = style.plain(f"{variant}, {setting or DEFAULT_FLAGS}" if len(settings) > 1 else variant)
         label += _marks(points) + " (missing)" * bool(points["cycles"].isna().any())
         axes.plot(points["code_bytes"], points["cycles"], label=label, clip_on=False, **look)
+        if knobs := str(variant).partition(":")[2]:  # All settings of a variant look alike.
+            place = points[["code_bytes", "cycles"]].astype(float).mean()
+            axes.annotate(style.plain(knobs), tuple(place), (6, -3), textcoords="offset points", fontsize=6.5)
     if wide := _spreads_widely(rows["cycles"].astype(float)):
         axes.set_yscale("log")
     axes.margins(0.12)
