@@ -20,14 +20,14 @@ def test_copied_rounds_are_placed_and_timed_with_their_wires(tmp_path):
         design_of(tmp_path, top("always_ff @(posedge clk_i) data_o <= ~data_i;")),
     )
 
-    cost = ecp5.ecp5_cost(deep, plain, seeds=2)
+    cost = ecp5.ecp5_cost(deep, plain, seeds=3)
 
     # A round is a LUT for each bit, which the last shares with the XOR. A constant takes one too.
     assert (cost.ecp5_added_luts, cost.ecp5_flip_flops, cost.ecp5_added_flip_flops) == (11 * 8, 8, 0)
     assert 12 * 8 <= cost.ecp5_luts <= 12 * 8 + 2
-    clocks = sorted(ecp5.routed(deep, seed).fmax_mhz for seed in (1, 2))
-    assert [cost.fmax_min_mhz, cost.fmax_max_mhz] == pytest.approx(clocks, abs=0.01)
-    assert cost.fmax_min_mhz < cost.fmax_mhz < cost.fmax_max_mhz
+    clocks = sorted(ecp5.routed(deep, seed).fmax_mhz for seed in (1, 2, 3))
+    assert [cost.fmax_min_mhz, cost.fmax_mhz, cost.fmax_max_mhz] == pytest.approx(clocks, abs=0.01)
+    assert cost.fmax_min_mhz < cost.fmax_max_mhz
     # Twelve LUTs take about 3 ns by themselves.
     assert 2.5 < 1e3 / cost.fmax_mhz * (1 - cost.wire_share) < 4.5 and cost.wire_share > 0.4
 
