@@ -26,6 +26,7 @@ _NO_AREA: dict[str, Any] = {"color": "#777777", "linewidth": 0.7, "linestyle": (
 _SIDES = [(1, 1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, 1)]
 _DISTANCES = (5, 12, 22)
 _MARKER_POINTS = 7.5
+_MOST_INCHES = 7.3  # A page must hold the caption too.
 
 
 def _knobs(variant: str, letters: Mapping[str, str]) -> str:
@@ -171,7 +172,7 @@ def area_time(
     """
     panels: Mapping[Text, pd.DataFrame] = {"": rows} if isinstance(rows, pd.DataFrame) else rows
     lines = -(-len(panels) // columns)
-    height = height or (1.2 + 2.7 * lines if columns == 1 else 0.9 + 2.2 * lines)
+    height = height or min(1.2 + 2.7 * lines if columns == 1 else 0.9 + 2.2 * lines, _MOST_INCHES)
     figure, grid = style.subplots(lines, columns, size=size, height=height, squeeze=False)
     letters, names = _letters(list(panels.values())), {}
     for axes, (title, points) in zip(grid.flat, panels.items(), strict=False):
