@@ -77,6 +77,7 @@ CLASS_LOOKS = {
     "other": Look("#E8E8E8", "D", ""),
 }
 DASHES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)))
+FACELESS_MARKERS = "x+12"
 FILLS = ("full", "none", "left", "top", "right", "bottom")
 PUBLISHED_BAR: dict[str, Any] = {"facecolor": "white", "edgecolor": INK, "linewidth": 0.7, "linestyle": "--"}
 PUBLISHED_MARKER: dict[str, Any] = {"color": INK, "marker": "o", "markerfacecolor": "white", "linestyle": ""}
@@ -134,7 +135,7 @@ def line(variant: str | Look, dash: int = 0) -> dict[str, Any]:
         "fillstyle": FILLS[dash % len(FILLS)],
         "markerfacecoloralt": "white",
         "markeredgecolor": INK,
-        "markeredgewidth": 0.9 if chosen.marker in "x+12" else 0.4,
+        "markeredgewidth": 0.9 if chosen.marker in FACELESS_MARKERS else 0.4,
         "linestyle": DASHES[dash % len(DASHES)],
     }
 
