@@ -17,7 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hbslab import cache
-from hbslab.cache.reads import located, note_trees, note_variables, portable
+from hbslab.cache.reads import debug_prefix_maps, located, note_trees, note_variables, portable
 from hbslab.errors import CompileError
 from hbslab.paths import fill_folder
 from hbslab.tools.process import compiler_identity, run_tool
@@ -60,7 +60,7 @@ def two_at_a_time(compilations: Iterable[Callable[[], Object]]) -> list[Object]:
 
 def _run(compiler: Path, arguments: Sequence[str | Path]) -> str:
     note_variables(*_SEARCH_VARIABLES)
-    done = run_tool([compiler, *arguments], check=False, timeout=_SECONDS)
+    done = run_tool([compiler, *debug_prefix_maps(), *arguments], check=False, timeout=_SECONDS)
     if done.returncode != 0:
         raise CompileError(done.stderr.rstrip())
     return done.stderr
@@ -170,7 +170,7 @@ def _compile(compiler: Path, flags: Sequence[str], source: Path, folder: Path, o
     cache.note(*files, *_named_in(flags), read_since=started)
     cache.note(*_shadowing_paths(names, folders), *set(missing) - set(own_missing), read_since=started)
     cache.note(*_shadowing_paths(_names_within(assembled, folders), ["."]), read_since=started)
-    (folder / "object.json").write_text(json.dumps([warnings, [portable(name) for name in files]]))
+    (folder / "object.json").write_text(json.dumps([*map(portable, [warnings, *files])]))
 
 
 def compile_object(
@@ -181,8 +181,8 @@ def compile_object(
     folder = cache.derived(
         "object", parts, lambda draft: _compile(compiler, flags, source, draft, own_assembler)
     )
-    warnings, inputs = json.loads((folder / "object.json").read_bytes())
-    return Object(folder / "object.o", warnings, [Path(located(name)) for name in inputs])
+    warnings, *inputs = map(located, json.loads((folder / "object.json").read_bytes()))
+    return Object(folder / "object.o", warnings, [*map(Path, inputs)])
 
 
 def link(compiler: Path, objects: Sequence[Object], flags: Sequence[str], output: Path) -> str:

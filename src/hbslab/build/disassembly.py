@@ -10,6 +10,7 @@ from typing import Any
 
 from elftools.elf.elffile import ELFFile
 
+from hbslab.cache.reads import located
 from hbslab.isa import Variant
 from hbslab.tools.process import run_tool
 from hbslab.tools.toolchain import GCC, Toolchain
@@ -54,7 +55,9 @@ def _file_name(unit: Any, table: Any, number: int) -> str:
     home = unit.get_top_DIE().attributes.get("DW_AT_comp_dir")
     old = int(table["version"] < 5)
     entry, folders = table["file_entry"][number - old], [*[b""] * old, *table["include_directory"]]
-    return str(Path(*map(os.fsdecode, (home.value if home else b"", folders[entry.dir_index], entry.name))))
+    name = str(Path(*map(os.fsdecode, (home.value if home else b"", folders[entry.dir_index], entry.name))))
+    here = located(name)
+    return name if here == name else here.removeprefix("/")
 
 
 def was_inlined(elf: Path, function: str) -> bool:

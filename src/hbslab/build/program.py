@@ -137,14 +137,13 @@ def build_program(
         linking += toolchain.library_flags(cxx=may_be_cxx)
         warnings = link(compiler, objects, linking, draft / "program.elf")
         read = list(dict.fromkeys(path for each in objects for path in each.inputs))
-        record = [warnings, cache.key(options, own, read, runtime), [portable(str(path)) for path in read]]
-        (draft / "build.json").write_text(json.dumps(record))
+        record = [warnings, cache.key(options, own, read, runtime), *map(str, read)]
+        (draft / "build.json").write_text(json.dumps([*map(portable, record)]))
 
     parts = [versions, str(compiler), core.name, options, own, searching, [*map(str, files)], repr(modules)]
     try:
         folder = cache.derived("program", [*parts, link_scripts], produce)
     except CompileError as error:
         raise CompileError(f"the program does not compile:\n{error}") from None
-    warnings, key, inputs = json.loads((folder / "build.json").read_bytes())
-    read = [Path(located(name)) for name in inputs]
-    return Program(folder / "program.elf", key, (*options, *own), versions, warnings, read)
+    warnings, key, *inputs = map(located, json.loads((folder / "build.json").read_bytes()))
+    return Program(folder / "program.elf", key, (*options, *own), versions, warnings, [*map(Path, inputs)])

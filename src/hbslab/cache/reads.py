@@ -53,6 +53,12 @@ def located(text: str) -> str:
     return text
 
 
+def debug_prefix_maps() -> list[str]:
+    """Returns a compiler's flags that make the names in debug information portable, as /$ROOT/..."""
+    homes = reversed(_homes(os.environ.get("HBSLAB_CACHE")))  # The last flag that fits counts.
+    return [f"-fdebug-prefix-map={home}=/{name}" for name, home in homes]
+
+
 def describe(name: str) -> str:
     """Says what a read is of, for people."""
     kind, _, place = located(name).partition(":")
