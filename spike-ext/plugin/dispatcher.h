@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "plugin/machine.h"
+#include "plugin/translator.h"
 
 class processor_t;
 
@@ -21,6 +22,9 @@ class Dispatcher {
     machine_ = &machine;
     state_ = State::kIdle;
   }
+
+  // Only with the ideal memory, where arithmetic and plain accesses tell the machine nothing.
+  void translate(char *ram, uint32_t tohost);
 
   // Spike must know where a trap happens. So while this holds, a handler that might trap does nothing but
   // return `hand_back(pc)`, and Spike calls it again.
@@ -42,6 +46,7 @@ class Dispatcher {
   State state_ = State::kOff;
   processor_t *hart_ = nullptr;
   Machine *machine_ = nullptr;
+  Translator translator_;
 };
 
 inline Dispatcher dispatcher;

@@ -46,7 +46,9 @@ void start_job(processor_t &hart) {
   if (job_ram) quick_base = kRamBase;
   tohost = job.tohost.start;
   the_system = new System(hart, ram, job, true);
-  if (job.trace_file.empty()) dispatcher.enable(hart, the_system->machine());
+  if (!job.trace_file.empty()) return;
+  dispatcher.enable(hart, the_system->machine());
+  if (job_ram && job.waits.kind == Waits::kIdeal) dispatcher.translate(job_ram, tohost);
 }
 
 void start_without_job(processor_t &hart, uint32_t entry) {
