@@ -18,6 +18,7 @@ from hbslab.cache.entries import entry, find
 from hbslab.cache.reads import (
     Reads,
     Snapshot,
+    as_recorded,
     note,
     note_code,
     note_trees,
@@ -87,7 +88,7 @@ def store(kind: str, work: str, produce: Callable[[Path], Reads], *, refresh: bo
         (draft / _READS).write_text(entry(_READS, key(text), lambda to: (to / _READS).write_text(text)).name)
 
     while True:
-        place, found = _search(kind, work, Snapshot())
+        place, found = _search(kind, work, as_recorded())
         if found and not refresh:
             return found
         folder = entry(kind, place, fill, refresh=refresh)

@@ -74,10 +74,10 @@ def _absences(_chosen_cache: str | None) -> dict[str, tuple[str, _Stamp]]:
 
 
 class Snapshot:
-    """The present state of things, each of which is looked at once."""
+    """The present state of things, each of which is looked at once, or is `known` already."""
 
-    def __init__(self) -> None:
-        self.states: Reads = {}
+    def __init__(self, known: Mapping[str, str | None] | None = None) -> None:
+        self.states: Reads = dict(known or {})
         # The same for each stored set of reads, by its name, and the sets that are unchanged.
         self.of_sets: dict[str, Reads] = {}
         self.holding: set[str] = set()
@@ -154,6 +154,11 @@ class Snapshot:
         return [name for name, state in self.of(reads).items() if state != reads[name]]
 
 
+def as_recorded() -> Snapshot:
+    """Returns a snapshot that takes what the present work has read as unchanged, which `unedited` checks."""
+    return Snapshot(next(iter(_recordings.get()), None))
+
+
 @contextmanager
 def recording() -> Iterator[Reads]:
     """Yields a dictionary that gathers the reads of the block. Enclosing recordings get them too."""
@@ -185,7 +190,7 @@ def replay(reads: Mapping[str, str | None]) -> None:
 def _note(kind: str, places: Iterable[object]) -> None:
     if _recordings.get():
         names = (portable(f"{kind}:{place}") for place in places)
-        replay(Snapshot().of(name for name in names if not _IN_AN_ENTRY.search(name)))
+        replay(as_recorded().of(name for name in names if not _IN_AN_ENTRY.search(name)))
 
 
 def note(*files: Path | str, read_since: int | None = None) -> None:
@@ -261,7 +266,7 @@ def in_memory(function: Callable[_Arguments, _Value]) -> Callable[_Arguments, _V
     @wraps(function)
     def remembering(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> _Value:
         kept = slot(*arguments, *options.items())
-        if not kept or (_shared.get() or Snapshot()).changed(kept[0][0]):
+        if not kept or (_shared.get() or as_recorded()).changed(kept[0][0]):
             with recording() as reads:
                 kept[:] = [(reads, function(*arguments, **options))]
         replay(kept[0][0])

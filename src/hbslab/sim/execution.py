@@ -35,6 +35,8 @@ class InstructionCost:
     @property
     def stalls(self) -> dict[str, int]:
         """Its cycles past the first, by cause."""
+        if self.cycles == self.count and not (self.busy or self.fetch or self.data or self.contention):
+            return {}
         memory = {"fetch": self.fetch, "data": self.data, "contention": self.contention}
         held_back = self.cycles - self.count - self.busy - sum(memory.values())
         waiting = min(self.waiting, self.busy)

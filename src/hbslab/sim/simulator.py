@@ -117,10 +117,12 @@ class CycleSimulator(Simulator[Execution]):
 
     def measure(self, job: Job) -> Execution:
         """Runs the job, unless the cache has its execution."""
+        made: list[Execution] = []
 
         def produce(draft: Path) -> None:
-            (draft / "execution").write_bytes(pickle.dumps(self.run(job)))
+            made.append(self.run(job))
+            (draft / "execution").write_bytes(pickle.dumps(made[0]))
 
         folder = cache.measured("execution", self.key(job), produce, module=type(self).__module__)
-        execution: Execution = pickle.loads((folder / "execution").read_bytes())
+        execution: Execution = made[0] if made else pickle.loads((folder / "execution").read_bytes())
         return execution

@@ -4,6 +4,7 @@ Each worker leads a process group, so that stopping it also stops its compilers 
 library's pools cannot do that, and lose every running task when one worker dies.
 """
 
+import gc
 import os
 import signal
 import subprocess
@@ -108,6 +109,7 @@ def _die_with_parent() -> None:
 
 def _serve(connection: Connection) -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    gc.set_threshold(100_000)  # A profile is tens of thousands of small objects, none of them in a cycle.
     with progress.listening(_Relay(connection)), suppress(EOFError, ConnectionError):
         while True:
             connection.send(perform(connection.recv()))
