@@ -55,4 +55,4 @@ def test_the_front_holds_the_points_that_nothing_beats():
     area = pd.Series([1, 1, 2, 3, 3, 4, None], dtype=float)
     latency = pd.Series([9, 8, 8, 2, 2, None, 1], dtype=float)
 
-    assert pareto.on_front(area, latency).tolist() == [False, True, False, True, True, False, False]
+    assert pareto.on_front(area, latency=latency).tolist() == [False, True, False, True, True, False, False]

@@ -18,7 +18,8 @@ RANDOM_REGISTERS = ["a0", "a1", "a2", "a3", "a4", "t0", "a7"]
     "body",
     [
         "add a0, a5, a2; sw a2, 0(a0); lw a1, 1(a0); lw x0, 0(a5); divu a3, a1, a1",
-        ".rept 700; lw a0, 4(a5); mulh a1, a0, a2; mulhu a1, a0, a2; add a0, a0, a2; sw a0, 4(a5); .endr; divu a3, a0, a0",
+        ".rept 700; lw a0, 4(a5); mulh a1, a0, a2; mulhu a1, a0, a2; add a0, a0, a2; sw a0, 4(a5); .endr;"
+        "divu a3, a0, a0",
         "mulh a0, a2, a2; divu a0, a0, a2; csrr a1, mscratch; fence",
         "jal 2f; j 3f; 2: andi a0, a2, 1; beqz a0, 4f; 4: ret; 3:",
         "slti x0, x0, 3; nop; slti x0, x0, 1",

@@ -172,11 +172,11 @@ def in_lockstep(results: Results, work: Work, variant: str) -> bool:
     return all(records and not any(record["error"] for record in records) for records in runs)
 
 
-def on_front(area: "pd.Series[float]", time: "pd.Series[float]") -> "pd.Series[bool]":
+def on_front(area: "pd.Series[float]", latency: "pd.Series[float]") -> "pd.Series[bool]":
     """Returns which points are on the Pareto front. A missing point is not."""
-    points = list(zip(area, time, strict=True))
+    points = list(zip(area, latency, strict=True))
     beaten = [any(a <= x and b <= y and (a, b) != (x, y) for a, b in points) for x, y in points]
-    return ~pd.Series(beaten, area.index, dtype=bool) & area.notna() & time.notna()
+    return ~pd.Series(beaten, area.index, dtype=bool) & area.notna() & latency.notna()
 
 
 def cost_note(rows: pd.DataFrame) -> str:
