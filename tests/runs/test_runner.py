@@ -169,3 +169,19 @@ def test_the_options_of_spike_are_part_of_the_key(monkeypatch):
     before = SPIKE.key(job)
     monkeypatch.setattr("hbslab.sim.spike.MACHINE_OPTIONS", ("--isa=rv32imc",))
     assert SPIKE.key(job) != before
+
+
+@pytest.mark.parametrize(
+    ("variant", "params"),
+    [
+        ("base", "SLH-DSA-SHAKE-128f"),
+        ("base", "SLH-DSA-SHA2-128f"),
+        ("keccak", "SLH-DSA-SHAKE-128f"),
+        ("ascon", "SLH-DSA-SHAKE-128f:hash=ascon-xof"),
+        ("sha2-chain", "SLH-DSA-SHA2-128f"),
+    ],
+)
+def test_the_expected_length_has_the_right_order_of_magnitude(variant, params):
+    request = Request("slh-verify", variant, params)
+    case = parse_case(request)
+    assert 0.1 < case.workload.rough_cycles(case) / run(request).cycles < 10

@@ -23,7 +23,9 @@ from hbslab.sim.job import Job
 
 # Cycles per permutation, with the work around it. Only the order of magnitude matters.
 _IN_SOFTWARE = {"keccak": 20_000, "ascon": 2_000, "sha2": 8_000}
-_IN_HARDWARE = {"keccak": 150, "ascon": 30, "sha2": 8_000}
+_IN_HARDWARE = {"keccak": 150, "ascon": 30, "sha2": 100}
+# A unit for SHA-256 leaves SHA-512 to software, and the limit must allow for that.
+_AT_WORST_IN_HARDWARE = _IN_HARDWARE | {"sha2": _IN_SOFTWARE["sha2"]}
 # A run is stopped after so many times that. The user's flags may turn optimisation off.
 _RUNAWAY_SOFTWARE, _RUNAWAY_HARDWARE, _RUNAWAY_FLAGS = 10, 100, 20
 _START_UP_CYCLES, _RUNAWAY_PER_PIECE = 5_000_000, 2_000
@@ -113,7 +115,7 @@ class BuiltIn(Workload):
         """Returns the limit. A user's extension may speed up only part of the hash, so it gets software's."""
         variant = case.target.variant
         if variant.has_unit and variant.built_in:
-            limit = _RUNAWAY_HARDWARE * self._cycles(case, _IN_HARDWARE)
+            limit = _RUNAWAY_HARDWARE * self._cycles(case, _AT_WORST_IN_HARDWARE)
         else:
             limit = _RUNAWAY_SOFTWARE * self._cycles(case, _IN_SOFTWARE)
         others = self.operation.other_permutations(case.scheme, case.inputs)
