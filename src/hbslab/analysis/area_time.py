@@ -26,6 +26,7 @@ _NO_AREA: dict[str, Any] = {"color": "#777777", "linewidth": 0.7, "linestyle": (
 _SIDES = [(1, 1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, 1)]
 _DISTANCES = (5, 12, 22)
 _MARKER_POINTS = 7.5
+_FRONT_COLOUR = "#666666"  # A marker that is only strokes would vanish on a line of its own ink.
 _MOST_INCHES = 7.3  # A page must hold the caption too.
 
 
@@ -80,7 +81,7 @@ def _draw(
     for (label, column), dashes in zip(fronts.items(), ("-", ":", "-."), strict=False):
         front = rows[flagged(rows, column)].sort_values("x")
         x, y = [*front["x"], axes.get_xlim()[1]], [*front["y"], front["y"].min()]
-        axes.step(x, y, where="post", color=style.INK, linewidth=0.8, linestyle=dashes, label=label)
+        axes.step(x, y, where="post", color=_FRONT_COLOUR, linewidth=0.8, linestyle=dashes, label=label)
 
     names, other = [], flagged(rows, "published")
     ours = rows[~other].assign(family=rows["variant"].astype(str).str.replace(":.*", "", regex=True))

@@ -135,7 +135,7 @@ def line(variant: str | Look, dash: int = 0) -> dict[str, Any]:
         "fillstyle": FILLS[dash % len(FILLS)],
         "markerfacecoloralt": "white",
         "markeredgecolor": INK,
-        "markeredgewidth": 0.9 if chosen.marker in FACELESS_MARKERS else 0.4,
+        "markeredgewidth": 1.3 if chosen.marker in FACELESS_MARKERS else 0.4,
         "linestyle": DASHES[dash % len(DASHES)],
     }
 
